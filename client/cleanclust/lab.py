@@ -14,6 +14,7 @@ from .calls.records import RecordCalls
 from .calls.sources import SourceCalls
 from .calls.subtypes import SubtypeCalls
 from .calls.survival import SurvivalCalls
+from .calls.validation import ValidationCalls
 from .connection import Connection
 
 
@@ -28,6 +29,7 @@ class Lab(
     ComparisonCalls,
     SubtypeCalls,
     SurvivalCalls,
+    ValidationCalls,
     AdminCalls,
     RecordCalls,
 ):

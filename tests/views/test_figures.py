@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from cleanclust.errors import InvalidInput, NotApplicable
-from cleanclust.views.figures import FIGURES
 from cleanclust.views.hierarchy import Hierarchy
 from tests.servers import run_cli
 from tests.views.names import FORMULA, MATHS, SCRIPT
@@ -19,7 +18,7 @@ def words(svg):
 @pytest.mark.parametrize("name", ["scores", "flat_scores", "groups", "fit", "sweep", "comparison"])
 def test_every_figure_is_drawn_with_no_warning_and_leaves_matplotlib_as_it_was(name, request, tmp_path):
     result, before = request.getfixturevalue(name), dict(matplotlib.rcParams)
-    for kind in FIGURES[type(result).__name__]:
+    for kind in result._view().figures:
         result.plot(tmp_path / "figure.svg", kind)
         assert len(words(tmp_path / "figure.svg")) > 5
     assert dict(matplotlib.rcParams) == before

@@ -296,5 +296,5 @@ def test_any_other_result_shows_its_tables(opened, studio, scores):
 
 def test_a_clean_report_loads_no_heavy_library():
     heavy = "{'scipy', 'numba', 'matplotlib', 'xlsxwriter'} & set(sys.modules)"
-    code = f"import sys, cleanclust.views.pages.clean, cleanclust.views.treeview; assert not {heavy}"
+    code = f"import sys, cleanclust.views.subjects.clean, cleanclust.views.treeview; assert not {heavy}"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -6,10 +6,10 @@ from typing import Unpack
 from ..jobs import JobOptions
 from ..results import Result
 from ..results.dataset import Dataset
-from ..results.subtypes import Markers, Selection, Subtypes, Validation
+from ..results.subtypes import Markers, Selection, Subtypes
+from ..results.validation import Validation
 from ..v1 import subtypes_pb2 as pb
 from .base import Calls
-from .survival import EventValue
 
 
 class SubtypeCalls(Calls):
@@ -90,32 +90,4 @@ class SubtypeCalls(Calls):
         """
         return self._run(
             pb.MarkersRequest, options, groups=groups, top=top, direction=direction, sets=sets, max_q=max_q
-        )
-
-    def validate(
-        self,
-        groups: Subtypes | str,
-        dataset: str | Dataset,
-        *,
-        time: str | None = None,
-        event: str | None = None,
-        event_value: EventValue | None = None,
-        covariates: str | Sequence[str] | None = None,
-        assign_only: bool | None = None,
-        **options: Unpack[JobOptions],
-    ) -> Validation:
-        """Assign the samples of a second cohort to `groups` by nearest centroid, and test survival there.
-
-        The outcome is named as for `survival`. With `assign_only`, none is tested.
-        """
-        return self._run(
-            pb.ValidateRequest,
-            options,
-            groups=groups,
-            dataset=dataset,
-            time=time,
-            event=event,
-            event_value=event_value,
-            covariates=covariates,
-            assign_only=assign_only,
         )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pkgutil
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -95,6 +96,9 @@ class Result(Record):
         software: the version of cleanclust that made it.
     """
 
+    # The class in `cleanclust.views` that shows it, which is loaded on first use.
+    view: ClassVar[str] = "view:View"
+
     def __init__(self, connection: Connection, message: record_pb2.Result) -> None:
         super().__init__(connection, message)
         self._inputs = message.inputs
@@ -135,34 +139,27 @@ class Result(Record):
 
     def report(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write one HTML file that opens with no network, and return its path."""
-        from ..views.report import write_report
-
-        return write_report(self, path or f"{self.id}.html")
+        return self._view().report(path or f"{self.id}.html")
 
     def plot(
         self, path: str | os.PathLike[str] | None = None, kind: str | None = None, **options: Any
     ) -> Any:
         """Draw a matplotlib figure, save it where a PNG, SVG or PDF `path` is given, and return it."""
-        from ..views.figures import plot
-
-        return plot(self, path, kind, **options)
+        return self._view().plot(path, kind, **options)
 
     def export(self, path: str | os.PathLike[str], table: str | None = None) -> Any:
         """Write tables as TSV, Parquet or xlsx, or modules as GMT, by the path's suffix."""
-        from ..views.export import export
-
-        return export(self, path, table)
+        return self._view().export(path, table)
 
     def to_treeview(self, folder: str | os.PathLike[str]) -> Any:
         """Write the files that Java TreeView and FTreeView open."""
-        from ..views.treeview import write_treeview
-
-        return write_treeview(self, folder)
+        return self._view().treeview(folder)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}: {self._describe()}>"
 
     def _repr_html_(self) -> str:
-        from ..views.notebook import result_html
+        return self._view().notebook_html()
 
-        return result_html(self)
+    def _view(self) -> Any:
+        return pkgutil.resolve_name(f"cleanclust.views.{self.view}")(self)

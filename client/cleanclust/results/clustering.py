@@ -16,6 +16,7 @@ class Clustering(Mixture):
     """What `cluster` and `import_clustering` return. Leaf i of the tree is row i of `genes`."""
 
     kinds = ("cluster", "import_clustering")
+    view = "subjects.clustering:ClusteringView"
 
     @property
     def ids(self) -> list[str]:

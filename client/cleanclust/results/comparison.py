@@ -14,6 +14,7 @@ class Comparison(Result):
     """What `compare` and `rank_clusterings` return. `result`, `a` and `b` hold ids of CLEAN results."""
 
     kinds = ("compare", "rank_clusterings")
+    view = "subjects.comparison:ComparisonView"
 
     @property
     def coherence(self) -> pd.DataFrame:
@@ -76,6 +77,7 @@ class InformativeGenes(Result):
     """How well samples cluster by a label on each list: all, clean, not clean, cwclean, not cwclean, copa."""
 
     kinds = ("informative_genes",)
+    view = "subjects.comparison:InformativeGenesView"
 
     @property
     def table(self) -> pd.DataFrame:

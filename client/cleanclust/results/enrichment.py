@@ -15,6 +15,8 @@ from .base import Result
 class Enrichment(Result):
     """What `enrich` and `enrich_many` return. It is not stored: `inputs` names the releases used."""
 
+    view = "subjects.enrichment:EnrichmentView"
+
     def __init__(self, connection: Connection, parts: Iterable[enrichment_pb2.EnrichPart]) -> None:
         self._pieces: dict[str, list[list[common_pb2.Chunk]]] = defaultdict(list)
         chunks: list[common_pb2.Chunk] = []

@@ -20,6 +20,7 @@ class Scores(Result):
     """
 
     kinds = ("clean",)
+    view = "subjects.clean:ScoresView"
 
     @property
     def genes(self) -> pd.DataFrame:

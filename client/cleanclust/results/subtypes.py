@@ -1,4 +1,4 @@
-"""Chosen genes, the subtypes found on them, their markers, and their validation."""
+"""Chosen genes, the subtypes found on them, and their markers."""
 
 from functools import cached_property
 from typing import ClassVar
@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from ..errors import NotFound, examples
 from ..v1 import subtypes_pb2 as pb
 from .base import Result, as_linkage
-from .survival import Survival
 
 
 class Selection(Result):
     """What `select_genes` returns."""
 
     kinds: ClassVar[tuple[str, ...]] = ("select_genes",)
+    view = "subjects.subtypes:SelectionView"
 
     @property
     def genes(self) -> pd.DataFrame:
@@ -69,6 +69,7 @@ class Subtypes(Selection, Grouped):
     """What `subtypes` returns. Group 1 is the largest."""
 
     kinds = ("subtypes",)
+    view = "subjects.subtypes:SubtypesView"
 
     @property
     def k(self) -> int:
@@ -133,21 +134,3 @@ class Markers(Result):
     def terms(self) -> pd.DataFrame | None:
         """`group`, then the columns of `enrich`. None where no sets were named."""
         return self.read("terms") if "terms" in self.table_names else None
-
-
-class Validation(Grouped):
-    """What `validate` returns. `samples` has each one's `correlation` with its centroid, and its `margin`."""
-
-    kinds = ("validate",)
-
-    @property
-    def genes(self) -> pd.DataFrame:
-        """By id in the first cohort: `gene_id`, `symbol`, and the `matched` row of the second."""
-        return self.read("genes").set_index("id")
-
-    @cached_property
-    def survival(self) -> Survival | None:
-        """The test of the groups in the second cohort, where it has an outcome."""
-        return next(
-            (made for made in self.sources("result") if made.id == self.summary.get("survival")), None
-        )

@@ -14,6 +14,7 @@ class Survival(Result):
     """What `survival` returns. Groups are named by text. A number that does not exist is None or `pd.NA`."""
 
     kinds = ("survival",)
+    view = "subjects.survival:SurvivalView"
 
     @property
     def cox_p(self) -> float:
@@ -85,6 +86,7 @@ class Sweep(Result):
     """What `sweep` returns."""
 
     kinds = ("sweep",)
+    view = "subjects.survival:SweepView"
 
     @property
     def table(self) -> pd.DataFrame:

@@ -50,11 +50,6 @@ class SubtypeServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersResponse.FromString,
                 _registered_method=True)
-        self.Validate = channel.unary_unary(
-                '/cleanclust.v1.SubtypeService/Validate',
-                request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateResponse.FromString,
-                _registered_method=True)
         self.ReadChosenValues = channel.unary_stream(
                 '/cleanclust.v1.SubtypeService/ReadChosenValues',
                 request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesRequest.SerializeToString,
@@ -93,14 +88,6 @@ class SubtypeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def Validate(self, request, context):
-        """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-        `genes`. The summary's `survival` is the id of the test.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def ReadChosenValues(self, request, context):
         """Streams the values of the genes that a result of `Subtypes` chose.
         """
@@ -132,11 +119,6 @@ def add_SubtypeServiceServicer_to_server(servicer, server):
                     servicer.Markers,
                     request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersResponse.SerializeToString,
-            ),
-            'Validate': grpc.unary_unary_rpc_method_handler(
-                    servicer.Validate,
-                    request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateResponse.SerializeToString,
             ),
             'ReadChosenValues': grpc.unary_stream_rpc_method_handler(
                     servicer.ReadChosenValues,
@@ -231,33 +213,6 @@ class SubtypeService(object):
             '/cleanclust.v1.SubtypeService/Markers',
             cleanclust_dot_v1_dot_subtypes__pb2.MarkersRequest.SerializeToString,
             cleanclust_dot_v1_dot_subtypes__pb2.MarkersResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def Validate(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/cleanclust.v1.SubtypeService/Validate',
-            cleanclust_dot_v1_dot_subtypes__pb2.ValidateRequest.SerializeToString,
-            cleanclust_dot_v1_dot_subtypes__pb2.ValidateResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,14 +41,6 @@ class SubtypeServiceStub:
     ]
     """Ranks each group's genes against the other samples. Tables: `table`, and `terms` where sets are named."""
 
-    Validate: grpc.UnaryUnaryMultiCallable[
-        cleanclust.v1.subtypes_pb2.ValidateRequest,
-        cleanclust.v1.subtypes_pb2.ValidateResponse,
-    ]
-    """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-    `genes`. The summary's `survival` is the id of the test.
-    """
-
     ReadChosenValues: grpc.UnaryStreamMultiCallable[
         cleanclust.v1.subtypes_pb2.ReadChosenValuesRequest,
         cleanclust.v1.subtypes_pb2.ReadChosenValuesResponse,
@@ -83,14 +75,6 @@ class SubtypeServiceAsyncStub:
         cleanclust.v1.subtypes_pb2.MarkersResponse,
     ]
     """Ranks each group's genes against the other samples. Tables: `table`, and `terms` where sets are named."""
-
-    Validate: grpc.aio.UnaryUnaryMultiCallable[
-        cleanclust.v1.subtypes_pb2.ValidateRequest,
-        cleanclust.v1.subtypes_pb2.ValidateResponse,
-    ]
-    """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-    `genes`. The summary's `survival` is the id of the test.
-    """
 
     ReadChosenValues: grpc.aio.UnaryStreamMultiCallable[
         cleanclust.v1.subtypes_pb2.ReadChosenValuesRequest,
@@ -132,16 +116,6 @@ class SubtypeServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.subtypes_pb2.MarkersResponse, collections.abc.Awaitable[cleanclust.v1.subtypes_pb2.MarkersResponse]]:
         """Ranks each group's genes against the other samples. Tables: `table`, and `terms` where sets are named."""
-
-    @abc.abstractmethod
-    def Validate(
-        self,
-        request: cleanclust.v1.subtypes_pb2.ValidateRequest,
-        context: _ServicerContext,
-    ) -> typing.Union[cleanclust.v1.subtypes_pb2.ValidateResponse, collections.abc.Awaitable[cleanclust.v1.subtypes_pb2.ValidateResponse]]:
-        """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-        `genes`. The summary's `survival` is the id of the test.
-        """
 
     @abc.abstractmethod
     def ReadChosenValues(

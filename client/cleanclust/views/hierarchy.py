@@ -81,3 +81,11 @@ class Hierarchy:
         for node in np.argsort(self.start[:-1], kind="stable").tolist():
             below[parents[node]].append(node)
         return below
+
+    def drawn(self, nodes: "pd.Series") -> np.ndarray:
+        """A CLEAN result's nodes as the hierarchy numbers them."""
+        numbers = nodes.to_numpy(np.int64)
+        if self.names:
+            return numbers + self.leaves
+        place = np.concatenate([np.argsort(self.order), np.arange(self.leaves, len(self.parent))])
+        return place[numbers]

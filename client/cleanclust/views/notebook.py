@@ -1,5 +1,6 @@
 """A result as a table in Jupyter."""
 
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
@@ -7,17 +8,16 @@ import pandas as pd
 
 from cleanclust.errors import Error
 from cleanclust.results.base import Result
-from cleanclust.results.subtypes import Subtypes
-from cleanclust.views.tables import main_tables, table_of
+from cleanclust.views.tables import table_of
 
 _MOST_ROWS = 10
 _MOST_ITEMS = 5
 
 
-def result_html(result: Result) -> str:
+def result_html(result: Result, table_name: Callable[[], str]) -> str:
     """Its repr, the head of its main table, and its notes."""
     try:
-        name = "groups" if isinstance(result, Subtypes) else main_tables(result)[0]
+        name = table_name()
         table = table_of(result, name)
         rows = table.head(_MOST_ROWS).map(_short).to_html(index=False, border=0, na_rep="", max_cols=14)
         body = f"{rows}<small>.{name}: {min(len(table), _MOST_ROWS)} of {len(table):,} rows</small>"

@@ -1,5 +1,7 @@
 """Where a result came from, in words."""
 
+import pandas as pd
+
 from cleanclust.results.base import Result
 
 
@@ -30,6 +32,13 @@ def notes_of(result: Result) -> list[str]:
             same = len(datasets) == 1 or (note in result.notes and source.kind == result.kind)
             notes.setdefault(note if same else f"{note} {name}", f"{note} ({name})")
     return list(notes.values())
+
+
+def about_table(result: Result) -> pd.DataFrame:
+    lines = [(part, *fact) for part, facts in facts_of(result).items() for fact in facts.items()]
+    return pd.DataFrame(
+        [*lines, *(("Notes", "", note) for note in notes_of(result))], columns=["part", "name", "value"]
+    )
 
 
 def datasets_of(result: Result) -> str:

@@ -8,31 +8,12 @@ import pandas as pd
 from cleanclust.errors import NotFound
 from cleanclust.results.base import Result
 
-# The tables that people read, the answer first. Other kinds offer what they store.
-_MAIN = {
-    "Scores": ("modules", "genes"),
-    "Clustering": ("genes",),
-    "InformativeGenes": ("table", "roc", "genes"),
-    "Selection": ("genes",),
-    "Subtypes": ("samples", "groups", "genes", "means", "gap"),
-    "Survival": ("groups", "hazard_ratios", "pairwise", "at_risk", "curves", "samples"),
-    "Sweep": ("table", "tally"),
-    "Validation": ("samples", "genes"),
-    "Comparison": ("ranking", "pairs", "coherence", "genes"),
-}
 
-
-def main_tables(result: Result) -> list[str]:
-    names = _MAIN.get(type(result).__name__) or sorted(result.table_names, key=lambda name: name != "table")
-    return [name for name in names if _frame(result, name) is not None]
-
-
-def table_of(result: Result, name: str | None = None) -> pd.DataFrame:
-    """A table, or the main one, with its index as columns and text for headings."""
-    frame = _frame(result, name or main_tables(result)[0])
+def table_of(result: Result, name: str) -> pd.DataFrame:
+    """A table with its index as columns, and text for headings."""
+    frame = find_table(result, name)
     if frame is None:
-        offered = dict.fromkeys([*main_tables(result), *result.table_names, "noted"])
-        raise NotFound(f"table: {name!r} is not one of {', '.join(offered)}")
+        raise NotFound(f"{result.id} has no table {name!r}.")
     headings = [" ".join(map(str, part)) if isinstance(part, tuple) else str(part) for part in frame.columns]
     frame = frame.set_axis(headings, axis=1)
     if isinstance(frame.index, pd.RangeIndex) and not any(frame.index.names):
@@ -52,7 +33,7 @@ def with_lists_joined(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _frame(result: Result, name: str) -> pd.DataFrame | None:
+def find_table(result: Result, name: str) -> pd.DataFrame | None:
     if isinstance(getattr(type(result), name, None), property | cached_property):
         try:
             value = getattr(result, name)

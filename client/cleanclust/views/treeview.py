@@ -6,12 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cleanclust.results.base import Result
-from cleanclust.results.scores import Scores
 from cleanclust.views import sets
-from cleanclust.views.arranging import drawn_nodes, heat_map_of
 from cleanclust.views.export import tabbed
-from cleanclust.views.files import PathLike, writing
+from cleanclust.views.files import writing
 from cleanclust.views.heatmap import HeatMap
 from cleanclust.views.hierarchy import Hierarchy
 from cleanclust.views.markup import texts
@@ -22,17 +19,16 @@ _FNI_HEADER = (
 )
 
 
-def write_treeview(result: Result, folder: PathLike) -> list[Path]:
-    """Write the files, named after the result, and return their paths with the CDT's first."""
-    heat = heat_map_of(result)
+def write_treeview(heat: HeatMap, terms: pd.DataFrame | None, stem: Path) -> list[Path]:
+    """Write the files, named `stem` and a suffix, and return their paths with the CDT's first."""
     genes, joins = _joins(heat.tree, "GENE")
     samples, sample_joins = _joins(heat.sample_tree, "ARRY") if heat.sample_tree else ([], [])
     contents: dict[str, Iterable[str]] = {"cdt": _cdt(heat, genes if joins else [], samples)}
     contents |= {suffix: lines for suffix, lines in (("gtr", joins), ("atr", sample_joins)) if lines}
-    if isinstance(result, Scores):
-        contents["fni"] = _fni(result, heat.tree, genes)
+    if terms is not None:
+        contents["fni"] = _fni(terms, genes)
 
-    paths = [Path(folder).expanduser() / f"{result.id}.{suffix}" for suffix in contents]
+    paths = [stem.with_name(f"{stem.name}.{suffix}") for suffix in contents]
     for path, lines in zip(paths, contents.values(), strict=True):
         with writing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(f"{line}\n" for line in lines)
@@ -73,18 +69,17 @@ def _cdt(heat: HeatMap, gene_keys: list[str], sample_keys: list[str]) -> Iterato
         yield tabbed(cells) + (numbers % tuple(values.tolist())).replace("nan", "")
 
 
-def _fni(scores: Scores, tree: Hierarchy, names: list[str]) -> Iterator[str]:
-    terms = scores.all_terms
-    tested = scores.nodes.set_index(["node", "collection"])["tested"]
-    both, size = terms["overlap"].to_numpy(), terms["size"].to_numpy()
-    cluster = tested.reindex(pd.MultiIndex.from_frame(terms[["node", "collection"]])).to_numpy()
-    universe = terms["collection"].map(scores.universes["universe"]).to_numpy(np.int64)
+def _fni(terms: pd.DataFrame, names: list[str]) -> Iterator[str]:
+    """`terms` are those of `Scores.all_terms`, with drawn nodes, and the genes `tested` in the `universe`."""
+    both, size, cluster, universe = (
+        terms[name].to_numpy() for name in ("overlap", "size", "tested", "universe")
+    )
     log_odds = np.log(
         (both + 1.0) * (universe - cluster - size + both + 1) / ((cluster - both + 1.0) * (size - both + 1))
     )
     found = list(zip(*(texts(terms[name]) for name in ("collection", "set_id", "name")), strict=True))
     described = {key: tabbed([*key[:2], sets.title(*key[1:])]) for key in set(found)}
-    numbers = (drawn_nodes(tree, terms["node"]), both, size, terms["q"].to_numpy(), log_odds)
+    numbers = (terms["node"].to_numpy(), both, size, terms["q"].to_numpy(), log_odds)
     yield _FNI_HEADER
     for key, node, overlap, members, q, odds in zip(
         found, *(column.tolist() for column in numbers), strict=True

@@ -1,4 +1,4 @@
-"""Selecting genes, finding subtypes, and what follows from them."""
+"""Selecting genes, finding subtypes, and their markers."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..app import CommaList, F, app, job_options, open_lab
-from ..output import announce, remark, show_frame
+from ..output import announce, show_frame
 from ..reporting import conclude, report_option
 from .survival import OUTCOME_OPTIONS, outcome_options
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ...results.subtypes import Grouped
 
-_crosstab = click.option(
+crosstab_option = click.option(
     "--crosstab", metavar="COLUMN", help="Count each group's samples by this clinical column, not list them."
 )
 
@@ -50,7 +50,7 @@ def select(dataset: str, **options: Any) -> None:
 @click.option("--metric", help="euclidean (the default), or for a linkage manhattan, pearson or spearman.")
 @click.option("--gap-rule", help="one_se (the default) or max.")
 @outcome_options
-@_crosstab
+@crosstab_option
 @report_option
 @job_options
 def subtypes(dataset: str, crosstab: str | None, report: Path | None, **options: Any) -> None:
@@ -58,7 +58,7 @@ def subtypes(dataset: str, crosstab: str | None, report: Path | None, **options:
     outcome = {name: options.pop(name) for name in OUTCOME_OPTIONS}
     lab = open_lab()
     groups = lab.subtypes(dataset, **options)
-    table = _listing(groups, crosstab)
+    table = group_listing(groups, crosstab)
     if any(outcome.values()):
         announce(groups)
         pin = [*(options["pin"] or []), groups.summary["dataset"]]
@@ -85,21 +85,5 @@ def markers(groups: str, terms: bool, report: Path | None, **options: Any) -> No
     conclude(found, found.read("terms" if terms else "table"), report)
 
 
-@app.command()
-@click.argument("groups")
-@click.argument("dataset")
-@outcome_options
-@click.option("--assign-only", is_flag=True, help="Leave out the test of survival.")
-@_crosstab
-@report_option
-@job_options
-def validate(groups: str, dataset: str, crosstab: str | None, report: Path | None, **options: Any) -> None:
-    """Assign the samples of DATASET to the subtypes whose id is GROUPS, and test survival there."""
-    validation = open_lab().validate(groups, dataset, **options)
-    if validation.survival:
-        remark(repr(validation.survival).strip("<>"))
-    conclude(validation, _listing(validation, crosstab), report)
-
-
-def _listing(groups: "Grouped", crosstab: str | None) -> "pd.DataFrame":
+def group_listing(groups: "Grouped", crosstab: str | None) -> "pd.DataFrame":
     return groups.samples if crosstab is None else groups.crosstab(crosstab)

@@ -1,0 +1,153 @@
+"""How a result is shown. Each subject adds its own tables, figures and report to what all results have."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+import pandas as pd
+
+from cleanclust.errors import InvalidInput, NotApplicable, NotFound, examples
+from cleanclust.results.base import Result
+from cleanclust.views import drawing
+from cleanclust.views.export import write_gmt, write_parquet, write_tsv, write_workbook
+from cleanclust.views.files import PathLike, suffix_of, writing
+from cleanclust.views.heatmap import Bars, HeatMap
+from cleanclust.views.markup import Page, about_card, figure_card
+from cleanclust.views.notebook import result_html
+from cleanclust.views.provenance import about_table, credit, datasets_of
+from cleanclust.views.tables import find_table, table_of, with_lists_joined
+from cleanclust.views.treeview import write_treeview
+
+R = TypeVar("R", bound=Result)
+
+
+class View(Generic[R]):
+    """A result's class names its view in `view`. The method `draw_NAME` draws the figure NAME."""
+
+    # The tables that people read, the answer first. Default: all that are stored.
+    tables: ClassVar[tuple[str, ...]] = ()
+    # The table that a notebook shows. Default: the first of `tables`.
+    glance: ClassVar[str] = ""
+    # The usual figure first.
+    figures: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, result: R) -> None:
+        self.result = result
+
+    def page(self) -> Page:
+        """The report. By default it has the tables, and the usual figure if there is one."""
+        result = self.result
+        page = Page(": ".join(filter(None, [datasets_of(result), result.kind.replace("_", " ")])), "", {})
+        cards = [self.plain_table(page, name) for name in self.main_tables()]
+        with suppress(NotApplicable):
+            cards.insert(0, figure_card("Figure", "", self.plot()))
+        page.add(cards[0], about_card(result))
+        for card in cards[1:]:
+            page.add(card)
+        return page
+
+    def heat_map(self, tracks: list[str] | None = None) -> HeatMap:
+        """The result's matrix as it is drawn, with the clinical `tracks`."""
+        raise NotApplicable(
+            f"A {self.result.kind} result has no heat map. "
+            "Use a clustering, its scores, subtypes or a comparison."
+        )
+
+    def score_bars(self, heat: HeatMap, measure: str) -> list[Bars]:
+        """The scores that stand beside the heat map's rows."""
+        return []
+
+    def gene_lists(self) -> list[list[object]]:
+        """The lines of a GMT file: a name, a description, and genes."""
+        raise NotApplicable(
+            "GMT holds gene lists: the modules of a CLEAN result, a flat clustering's clusters, or chosen "
+            "genes. Export this result as .tsv, .parquet or .xlsx."
+        )
+
+    def node_terms(self, heat: HeatMap) -> pd.DataFrame | None:
+        """The sets that are enriched in each node of the heat map's tree, for FTreeView."""
+        return None
+
+    def draw_heatmap(
+        self,
+        node: int | None = None,
+        tracks: list[str] | None = None,
+        limit: float | None = None,
+        measure: str = "clean",
+    ) -> "drawing.Sheet":
+        heat = self.heat_map([tracks] if isinstance(tracks, str) else tracks)
+        bars = self.score_bars(heat, measure)
+        first, last = (0, len(heat.tree.names) - 1) if heat.tree.names else (heat.tree.leaves, heat.tree.root)
+        if node is not None and node not in range(first, last + 1):
+            raise InvalidInput(f"node: {node!r} is not a cluster. They are numbered from {first} to {last}.")
+        if limit is not None and not limit > 0:
+            raise InvalidInput(f"limit: {limit!r} is not above 0")
+        top = heat.tree.root if node is None else int(heat.tree.drawn(pd.Series([node]))[0])
+        return drawing.trees.heat_map(heat, bars, top, limit or heat.limit)
+
+    def main_tables(self) -> list[str]:
+        names = self.tables or sorted(self.result.table_names, key=lambda name: name != "table")
+        return [name for name in names if find_table(self.result, name) is not None]
+
+    def plain_table(self, page: Page, name: str) -> str:
+        """The card of a whole table, under its own column names."""
+        table = with_lists_joined(table_of(self.result, name))
+        columns = {heading: f"{heading}:{_format(table[heading])}" for heading in table.columns}
+        return page.table(f"table-{name}", name.replace("_", " ").capitalize(), "", table, columns)
+
+    def report(self, path: PathLike) -> Path:
+        suffix_of(path, (".html", ".htm"))
+        with writing(path) as scratch:
+            scratch.write_text(self.page().html(credit(self.result)), "utf-8", newline="\n")
+        return Path(path).expanduser()
+
+    def plot(self, path: PathLike | None = None, kind: str | None = None, **options: Any) -> "drawing.Sheet":
+        """Draw the figure called `kind`, or the usual one, and save it if there is a `path`."""
+        if not self.figures:
+            raise NotApplicable(f"A {self.result.kind} result has no figure. Its tables can be exported.")
+        if kind is not None and kind not in self.figures:
+            raise InvalidInput(f"kind: {kind!r} is not one of {', '.join(self.figures)}")
+        suffix = path and suffix_of(path, (".png", ".svg", ".pdf"))
+        draw: Callable[..., drawing.Sheet] = getattr(self, f"draw_{kind or self.figures[0]}")
+        known = list(inspect.signature(draw).parameters)
+        if unknown := [name for name in options if name not in known]:
+            raise InvalidInput(
+                f"This figure has no option {examples(unknown)}. It takes {', '.join(known) or 'none'}."
+            )
+        sheet = draw(**options)
+        if path and suffix:
+            with writing(path) as scratch:
+                sheet.savefig(scratch, format=suffix[1:])
+        return sheet
+
+    def export(self, path: PathLike, table: str | None = None) -> Path:
+        """Write `table`. With none named: the main table, or in a workbook a sheet for each main table."""
+        suffix = suffix_of(path, (".tsv", ".parquet", ".xlsx", ".gmt"))
+        if table and find_table(self.result, table) is None:
+            offered = dict.fromkeys([*self.main_tables(), *self.result.table_names, "noted"])
+            raise NotFound(f"table: {table!r} is not one of {', '.join(offered)}")
+        with writing(path) as scratch:
+            names = [table] if table else self.main_tables()
+            if suffix == ".gmt":
+                write_gmt(self.gene_lists(), scratch)
+            elif suffix == ".xlsx":
+                sheets = {name: table_of(self.result, name) for name in names}
+                write_workbook({**sheets, "about": about_table(self.result)}, scratch)
+            else:
+                (write_tsv if suffix == ".tsv" else write_parquet)(table_of(self.result, names[0]), scratch)
+        return Path(path).expanduser()
+
+    def treeview(self, folder: PathLike) -> list[Path]:
+        heat = self.heat_map()
+        return write_treeview(heat, self.node_terms(heat), Path(folder).expanduser() / self.result.id)
+
+    def notebook_html(self) -> str:
+        return result_html(self.result, lambda: self.glance or self.main_tables()[0])
+
+
+def _format(column: "pd.Series") -> str:
+    if column.name in ("p", "q", "p_adjusted"):
+        return "probability"
+    return {"i": "count", "u": "count", "f": "number"}.get(column.dtype.kind, "text")

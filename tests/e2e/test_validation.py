@@ -1,0 +1,99 @@
+"""Subtypes carried to a second cohort."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cleanclust.errors import InvalidInput, NotApplicable
+from tests.servers import run_cli
+from tests.three_groups import GENES, TRUTH, cohort
+from tests.three_groups import groups as groups
+from tests.three_groups import lab as lab
+from tests.three_groups import store as store
+
+
+def test_validate(lab, groups):
+    validation = lab.validate(groups, "second")
+    assert list(validation.labels) == list(TRUTH)
+    assert validation.survival.cox_p == lab.survival("second", by="truth").cox_p
+    assert lab.survival(validation, covariates="age").summary["dataset"] == "second@1"
+    assert "no independent test" in lab.validate(groups, "first").notes[0]
+    strangers = lab.import_dataset("strangers", cohort(7, GENES + "x")[0], species="human")
+    with pytest.raises(NotApplicable, match="Only 0 of the 60 genes"):
+        lab.validate(groups, strangers)
+
+
+def test_validate_across_platforms_and_species(lab, groups, tmp_path):
+    values, _ = cohort(8, "probe" + GENES)
+    values.loc["dim"] = values.iloc[45] - 5
+    probes = pd.DataFrame({"probe": values.index, "gene": [*("9" + GENES), "91000"]})
+    (tmp_path / "homologene.data").write_text(
+        "".join(f"{gene}\t9606\t{gene}\tA\t1\tNP\n{gene}\t10090\t9{gene}\ta\t1\tNP\n" for gene in GENES[:55])
+    )
+    lab.ingest_homologene(tmp_path / "homologene.data")
+    validation = lab.validate(groups, lab.import_dataset("mouse", values, species="mouse", probes=probes))
+    assert list(validation.labels) == list(TRUTH)
+    assert validation.genes["matched"].to_dict() == {gene: f"probe{gene}" for gene in GENES[:55]}
+    assert sorted(validation.noted("not_shared")["item"]) == list(GENES[55:60])
+    assert validation.survival is None
+
+
+def test_too_few_samples_and_labels_without_samples_are_refused(lab, groups):
+    lab.import_dataset("few", cohort(8)[0].iloc[:, :4], species="human")
+    with pytest.raises(NotApplicable, match="has 4 samples"):
+        lab.validate(groups, "few")
+    with pytest.raises(InvalidInput, match="which sample each label"):
+        lab.survival("first", labels=TRUTH)
+
+
+def test_commands(lab, store, groups, tmp_path):
+    def run(*arguments):
+        done = run_cli("--store", store, *arguments)
+        return pd.read_csv(io.StringIO(done.stdout), sep="\t"), done.stderr
+
+    table, remarks = run(
+        "subtypes", "first", "-k", "3", "--time", "time", "--report", tmp_path / "groups.html"
+    )
+    assert list(table["group"]) == list(TRUTH)
+    assert "Cox p" in remarks
+    assert f"Wrote {tmp_path / 'groups.html'}" in remarks
+    assert "Kaplan-Meier" in (tmp_path / "groups.html").read_text()
+    assert len(run("select", "first", "--count", "10%")[0]) == 30
+    assert (
+        len(
+            run("survival", groups.id, "--event", "status", "--event-value", "Dead", "--table", "pairwise")[0]
+        )
+        == 3
+    )
+    table, _ = run(
+        "sweep",
+        "first",
+        "second",
+        "-k",
+        "3",
+        "-k",
+        "second=2",
+        "--outcome",
+        "time,event",
+        "--outcome",
+        "first=age,status,Dead",
+        "--counts",
+        "60",
+        "--rankings",
+        "sd",
+    )
+    assert table[["dataset", "outcome", "k"]].drop_duplicates().to_numpy().tolist() == [
+        ["first", "time", 3],
+        ["first", "age", 3],
+        ["second", "time", 2],
+    ]
+    table, remarks = run("validate", groups.id, "second", "--crosstab", "truth")
+    assert "Cox p" in remarks
+    assert table.set_index("group").to_numpy().tolist() == np.diag([40, 30, 20]).tolist()
+    assert list(run("markers", groups.id, "--top", "20", "--sets", "planted", "--terms")[0]["group"]) == [
+        1,
+        2,
+        3,
+    ]
