@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from cleanclust.errors import LimitExceeded, Unavailable
 from cleanclust.store_files import beside, file_identity
+from cleanclust.system import flush
 
 Cursor = duckdb.DuckDBPyConnection
 
@@ -76,23 +77,15 @@ def open_file(path: Path, *, read_only: bool = False) -> Cursor:
 
 def move_into_place(draft: Path, target: Path) -> None:
     """Rename, so that even after a power cut the target is the old file or the whole new one."""
-    _flush(draft)
+    flush(draft)
     draft.replace(target)
-    _flush(target.parent)
+    flush(target.parent)
 
 
 def set_aside_log(store: Path) -> None:
     """A log with no store must not be replayed on a new one, but may belong to a store that was moved."""
     with suppress(FileNotFoundError):
         beside(store, "wal").replace(beside(store, "wal.orphaned"))
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 class Database:
