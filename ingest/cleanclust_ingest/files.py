@@ -15,11 +15,13 @@ from typing import IO, Any, cast
 import charset_normalizer
 
 from cleanclust.errors import InvalidInput, LimitExceeded, examples
+from cleanclust_ingest.allowance import claim
 
 _BLOCK_BYTES = 1 << 18
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the likeliest first
 _LONGEST_LINE = 256 << 20
 _MOST_LAYERS = 3
+_BYTES_PER_STRING = 80  # in a list, beside its characters
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -70,14 +72,24 @@ class InputFile:
         if last := "".join(begun):
             yield last + "\n"
 
-    def lines(self) -> Iterator[str]:
-        """Every line, blank ones too, without its line ending."""
+    def lines(self, kept: bool = True) -> Iterator[str]:
+        """Every line, blank ones too, without its ending. Memory is claimed for lines that are `kept`."""
         for block in self.blocks():
+            claim(self.name, size_as_cells(block) if kept else 0)
             yield from block.split("\n")[:-1]
 
     def text(self) -> str:
         """The whole text. Every line ends in a line feed."""
-        return "".join(self.blocks())
+        return "".join(line + "\n" for line in self.lines())
+
+    def content(self) -> io.BytesIO:
+        """All the unpacked bytes, for formats that are not read from start to end."""
+        content = io.BytesIO()
+        with self.open() as stream:
+            while block := stream.read(_BLOCK_BYTES):
+                claim(self.name, content.write(block))
+        content.seek(0)
+        return content
 
     def _unpacked(self, stream: IO[bytes]) -> IO[bytes]:
         magic = stream.read(4)
@@ -88,7 +100,7 @@ class InputFile:
             return stream
         archive = zipfile.ZipFile(stream)
         if _WORKBOOK_PARTS.intersection(archive.namelist()):
-            if sum(part.file_size for part in archive.infolist()) > self.max_bytes:
+            if unzipped_size(archive) > self.max_bytes:
                 raise _too_large(self)
             stream.seek(0)
             return stream
@@ -120,6 +132,15 @@ def located_error(name: str, message: str, line: int | None, column: int | None)
     """An error that reads `name, line 3, column 2: message`."""
     place = [name] + [f"line {line}"] * (line is not None) + [f"column {column}"] * (column is not None)
     return InvalidInput(f"{', '.join(place)}: {message}")
+
+
+def size_as_cells(text: str) -> int:
+    """About the bytes that tab-separated text takes once it is cut into strings."""
+    return 2 * len(text) + _BYTES_PER_STRING * (text.count("\t") + text.count("\n") + 2)
+
+
+def unzipped_size(archive: zipfile.ZipFile) -> int:
+    return sum(part.file_size for part in archive.infolist())
 
 
 def _encoding(sample: bytes) -> str:

@@ -4,11 +4,11 @@ A record stays one string so that a matrix of millions of cells never becomes mi
 """
 
 import datetime
-import io
 import re
 import unicodedata
+import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -17,12 +17,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import python_calamine
 
-from cleanclust.errors import LimitExceeded, examples
-from cleanclust_ingest.files import InputFile
+from cleanclust.errors import examples
+from cleanclust_ingest.allowance import claim
+from cleanclust_ingest.files import InputFile, size_as_cells, unzipped_size
 
 _WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HDF5_MAGIC = b"\x89HDF"
-MOST_TEXT_CELLS = 30_000_000
+_CELLS_AT_ONCE = 1 << 16
+_BYTES_PER_SHEET_CELL = 72  # once in the library, and once as a Python object
 _SAMPLED_LINES = 60
 _MOST_LINES_IN_A_CELL = 100
 _ODD_SPACES = re.compile("[\u00a0\u2009\u202f]")
@@ -40,10 +42,23 @@ class Record(NamedTuple):
         return [cell.strip() for cell in self.text.split("\t")]
 
 
-def records(file: InputFile) -> Iterator[Record]:
-    """The rows of delimited text, of a workbook's one sheet or of a Parquet file."""
+def records(file: InputFile, kept: bool = True) -> Iterator[Record]:
+    """The rows of delimited text, of a workbook's one sheet or of a Parquet file.
+
+    Memory is claimed for their cells as strings, unless the caller says that they are not `kept` so.
+    """
+    return _claimed(file.name, _records(file)) if kept else _records(file)
+
+
+def _claimed(name: str, rows: Iterator[Record]) -> Iterator[Record]:
+    for record in rows:
+        claim(name, size_as_cells(record.text))
+        yield record
+
+
+def _records(file: InputFile) -> Iterator[Record]:
     if is_parquet(file):
-        return frame_records(read_parquet(file))
+        return _frame_records(read_parquet(file))
     magic = _magic(file)
     if magic == _HDF5_MAGIC:
         raise file.error(
@@ -52,11 +67,17 @@ def records(file: InputFile) -> Iterator[Record]:
     return _row_records(_sheet(file)) if magic in _WORKBOOK_MAGIC else _text_records(file)
 
 
-def frame_records(frame: pd.DataFrame) -> Iterator[Record]:
+def frame_records(frame: pd.DataFrame, name: str = "the table") -> Iterator[Record]:
     """A DataFrame as the file it would be saved as: the header is line 1."""
+    return _claimed(name, _frame_records(frame))
+
+
+def _frame_records(frame: pd.DataFrame) -> Iterator[Record]:
     if not isinstance(frame.index, pd.RangeIndex) or frame.index.name is not None:
         frame = index_as_columns(frame)
-    return _row_records(chain([list(frame.columns)], frame.to_numpy(dtype=object)))
+    step = max(256, _CELLS_AT_ONCE // max(1, frame.shape[1]))
+    blocks = (frame.iloc[row : row + step].to_numpy(dtype=object) for row in range(0, len(frame), step))
+    return _row_records(chain([list(frame.columns)], chain.from_iterable(blocks)))
 
 
 def index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
@@ -77,27 +98,17 @@ def cell_text(value: object) -> str:
     return _BREAKS.sub(" ", _as_it_looks(str(value))).strip()
 
 
-def too_many_cells(name: str) -> LimitExceeded:
-    return LimitExceeded(
-        f"{name} has more than {MOST_TEXT_CELLS:,} cells. Keep only the columns that you need."
-    )
-
-
 def is_parquet(file: InputFile) -> bool:
     return _magic(file) == b"PAR1"
 
 
-def read_parquet(file: InputFile, announce: Callable[[int, int], None] | None = None) -> pd.DataFrame:
-    """`announce` is told the rows and the bytes that the table will take, and may refuse them."""
-    with file.open() as stream:
-        content = pa.BufferReader(stream.read())
+def read_parquet(file: InputFile) -> pd.DataFrame:
+    content = pa.BufferReader(file.content().getbuffer())
     try:
         parquet = pq.ParquetFile(content)
-        rows, columns = parquet.metadata.num_rows, parquet.metadata.num_columns
-        if announce:
-            announce(rows, 8 * rows * columns)
-        elif rows * columns > MOST_TEXT_CELLS:
-            raise too_many_cells(file.name)
+        described = parquet.metadata
+        unpacked = sum(described.row_group(at).total_byte_size for at in range(described.num_row_groups))
+        claim(file.name, 2 * max(unpacked, 8 * described.num_rows * described.num_columns))
         return parquet.read().to_pandas(self_destruct=True)
     # The last three come from damaged pandas metadata.
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError):
@@ -114,9 +125,13 @@ def _magic(file: InputFile) -> bytes:
         return stream.read(4)
 
 
-def _sheet(file: InputFile) -> list[list[object]]:
-    with file.open() as stream:
-        content = io.BytesIO(stream.read())
+def _sheet(file: InputFile) -> Iterator[Iterable[object]]:
+    content = file.content()
+    # The library loads whole sheets, so their size is judged beforehand: a cell is 25 bytes of XML or more.
+    is_zip = zipfile.is_zipfile(content)
+    expected = 3 * unzipped_size(zipfile.ZipFile(content)) if is_zip else 10 * content.getbuffer().nbytes
+    claim(file.name, expected)
+    content.seek(0)
     try:
         book = python_calamine.load_workbook(content)
         sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
@@ -127,10 +142,12 @@ def _sheet(file: InputFile) -> list[list[object]]:
     if len(tables) > 1:
         names = examples(sheet.name for sheet in tables)
         raise file.error(f"the workbook has tables on several sheets ({names}). Save the one to read alone.")
-    rows = [row for sheet in tables for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
-    return [
-        [cell.value if isinstance(cell, python_calamine.CellError) else cell for cell in row] for row in rows
-    ]
+    for sheet in tables:
+        rows, columns = (last + 1 for last in sheet.end or (0, 0))
+        claim(file.name, max(0, _BYTES_PER_SHEET_CELL * rows * columns - expected))
+        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True):
+            file.check()
+            yield (cell.value if isinstance(cell, python_calamine.CellError) else cell for cell in row)
 
 
 def _row_records(rows: Iterable[Iterable[object]]) -> Iterator[Record]:
@@ -140,7 +157,7 @@ def _row_records(rows: Iterable[Iterable[object]]) -> Iterator[Record]:
 
 
 def _text_records(file: InputFile) -> Iterator[Record]:
-    lines = enumerate(file.lines(), 1)
+    lines = enumerate(file.lines(kept=False), 1)
     start = list(islice(lines, 5 * _SAMPLED_LINES))
     separator = _separator([text for _, text in start if text.strip()])
     pad = "" if separator == " " else " *"

@@ -11,9 +11,10 @@ import pandas as pd
 
 from cleanclust.errors import InvalidInput
 from cleanclust.notes import Note, counted
+from cleanclust_ingest.allowance import claim
 from cleanclust_ingest.cells import plain_name
 from cleanclust_ingest.files import InputFile, located_error
-from cleanclust_ingest.records import MOST_TEXT_CELLS, Record, frame_records, records, too_many_cells
+from cleanclust_ingest.records import Record, frame_records, records
 
 _SAMPLED_ROWS = 60
 _NUMERIC = re.compile(r"[-+]?[\d.,]+")
@@ -35,6 +36,7 @@ class Table:
     notes: list[Note]
 
     def column(self, index: int) -> list[str]:
+        claim(self.name)
         return [row.cells[index] for row in self.rows]
 
     def find(self, *names: str) -> int | None:
@@ -50,7 +52,7 @@ class Table:
 
 def read_rows(file: InputFile) -> list[Row]:
     """Every row that holds something, without its trailing empty cells."""
-    return _split(file.name, records(file))
+    return _split(records(file))
 
 
 def read_table(file: InputFile, header: bool = True) -> Table:
@@ -66,7 +68,7 @@ def read_table(file: InputFile, header: bool = True) -> Table:
 
 def frame_table(frame: pd.DataFrame, name: str) -> Table:
     """A DataFrame as a table of text."""
-    rows = frame_records(frame)
+    rows = frame_records(frame, name)
     if (first := next(rows, None)) is None:
         raise InvalidInput(f"{name} is empty.")
     return to_table(name, Row(first.line, first.cells), rows, [])
@@ -80,17 +82,22 @@ def fields_table(name: str, samples: list[str], fields: dict[str, list[str]]) ->
 
 def to_table(name: str, header: Row, body: Iterator[Record], notes: list[Note]) -> Table:
     """Gather the records under a header. Short rows are padded, as spreadsheets drop trailing empty cells."""
-    rows = _split(name, body)
+    rows = _split(body)
     width = len(header.cells)
-    for row in rows:
-        if len(row.cells) > width:
-            raise located_error(name, ragged(len(row.cells), width), row.line, width + 1)
-    used = sorted({i for row in (header, *rows) for i, cell in enumerate(row.cells) if cell})
+    unused = [i for i, cell in enumerate(header.cells) if not cell]
+    for line, cells in rows:
+        if len(cells) > width:
+            raise located_error(name, ragged(len(cells), width), line, width + 1)
+        claim(name, 8 * (width - len(cells)))
+        unused = [i for i in unused if i >= len(cells) or not cells[i]]
+    used = sorted(set(range(width)) - set(unused))
     if len(used) * len(rows) > 10**6 + 100 * sum(len(row.cells) for row in rows):
         raise located_error(
             name, "the rows are far shorter than the header. Check the separators.", None, None
         )
-    rows = [Row(line, [cells[i] if i < len(cells) else "" for i in used]) for line, cells in rows]
+    for _, cells in rows:
+        claim(name)
+        cells[:] = [cells[i] if i < len(cells) else "" for i in used]
     return Table(name, [header.cells[i] for i in used], rows, [i + 1 for i in used], notes)
 
 
@@ -131,13 +138,8 @@ def find_header(
     return Row(start[at].line, cells), chain(start[at + 1 :], rows), notes
 
 
-def _split(name: str, body: Iterator[Record]) -> list[Row]:
-    kept, cells = [], 0
-    for record in body:
-        if (cells := cells + record.text.count("\t") + 1) > MOST_TEXT_CELLS:
-            raise too_many_cells(name)
-        kept.append(record)
-    return [Row(record.line, _trimmed(record.cells)) for record in kept]
+def _split(body: Iterator[Record]) -> list[Row]:
+    return [Row(record.line, _trimmed(record.cells)) for record in body]
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -55,8 +55,8 @@ def read_expression(file: InputFile, transpose: bool | None = None, workers: Wor
     `transpose` says that samples are in rows. Left as None, a table that seems to be so is refused.
     """
     if is_parquet(file):
-        return frame_expression(read_parquet(file, workers.grown), file.name, transpose)
-    rows = records(file)
+        return frame_expression(read_parquet(file), file.name, transpose)
+    rows = records(file, kept=False)
     if (first := next(rows, None)) is None:
         raise file.error("the file is empty. Check that it was saved whole.")
     rows = chain([first], rows)

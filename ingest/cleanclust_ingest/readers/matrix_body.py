@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cleanclust.errors import InvalidInput
+from cleanclust_ingest.allowance import claim
 from cleanclust_ingest.cells import Numbers, not_a_number, read_numbers, unsure_comma
 from cleanclust_ingest.files import located_error
 from cleanclust_ingest.records import Record
@@ -29,13 +30,13 @@ _Converted = tuple[Numbers, list[list[str]]]
 
 
 class Workers(NamedTuple):
-    """`each` maps a function over blocks, in order. `grown` hears of the rows and bytes just added."""
+    """`each` maps a function over blocks, in order. `grown` hears of the rows just added."""
 
     each: Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
-    grown: Callable[[int, int], None]
+    grown: Callable[[int], None]
 
 
-ALONE = Workers(map, lambda rows, size: None)
+ALONE = Workers(map, lambda rows: None)
 
 
 class _Block(NamedTuple):
@@ -127,7 +128,8 @@ def parse_body(
     blocks = _blocks(body)
     while batch := list(islice(blocks, _BLOCKS_AT_ONCE)):
         rows = sum(map(len, batch))
-        workers.grown(rows, 8 * rows * width)
+        workers.grown(rows)
+        claim(layout.name, rows * (16 * width + 80 * len(texts)))
         if filled + rows * width > len(values):
             values.resize(max(filled + rows * width, len(values) * 9 // 8), refcheck=False)
         for block in workers.each(partial(layout.parse, compiled=filled > _CELLS_WORTH_COMPILING), batch):

@@ -52,7 +52,7 @@ def is_cdt(header: Sequence[str]) -> bool:
 
 
 def read_cdt(file: InputFile) -> Cdt:
-    header, body, _ = find_header(file.name, records(file))
+    header, body, _ = find_header(file.name, records(file, kept=False))
     if not is_cdt(header.cells):
         raise file.error("this is no CDT file: its header has neither GWEIGHT nor GID and NAME.", header.line)
     return parse_cdt(file, header, body)

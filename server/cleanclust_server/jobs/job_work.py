@@ -12,13 +12,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-import pandas as pd
+from cleanclust.errors import Cancelled
+from cleanclust_ingest.allowance import granted_by
 
-from cleanclust.errors import Cancelled, InvalidInput
-from cleanclust.wire import decode_table, read_chunks
-from cleanclust_ingest.files import InputFile
-
-from ..analysis.work import Work
 from ..settings import Settings
 from ..store.releases import PendingRelease
 from ..store.results import NewResult, PendingResult, Provenance, find_result
@@ -27,7 +23,8 @@ from .executors import Pool, Threads
 from .inputs import Inputs, StoredResult
 from .memory import MemoryBudget
 from .task import Task
-from .uploads import File, Uploads
+from .upload_reading import UploadReading
+from .uploads import Uploads
 
 T = TypeVar("T")
 BLOCKS_AHEAD = 4
@@ -45,10 +42,11 @@ class Resources:
     cluster: Callable[[], Pool] | None = None
 
 
-class JobWork(Work):
+class JobWork(UploadReading):
     def __init__(
         self, resources: Resources, inputs: Inputs, user: str, reuse: bool, stop: threading.Event
     ) -> None:
+        super().__init__(resources.uploads, resources.settings.limits)
         self.settings = resources.settings
         self.store = resources.store
         self.status: tuple[str, float, float] = ("", 0, 0)
@@ -94,22 +92,6 @@ class JobWork(Work):
     def reserve(self, size: int, purpose: str, remedy: str) -> None:
         self._resources.memory.claim(self, size, purpose, remedy, lambda: self.progress("Waiting for memory"))
 
-    def file(self, file: File) -> InputFile:
-        """An uploaded file, for a reader."""
-        if file.is_table:
-            raise InvalidInput(f"{file.name} was sent as a table, and this takes a file.")
-        path = self._resources.uploads.path(file)
-        return InputFile(path, file.name, max_bytes=self.settings.limits.unpacked_bytes, check=self.check)
-
-    def table(self, file: File) -> pd.DataFrame:
-        """An uploaded DataFrame."""
-        if not file.is_table:
-            raise InvalidInput(f"{file.name} was sent as a file, and this takes a table.")
-        path = self._resources.uploads.path(file)
-        self.reserve(2 * path.stat().st_size, f"reading {file.name}", "Send fewer rows or columns.")
-        with path.open("rb") as stream:
-            return decode_table(read_chunks(stream), most_bytes=path.stat().st_size)
-
     @cached_property
     def scratch(self) -> Path:
         """A private folder that goes when the job ends."""
@@ -127,7 +109,8 @@ class JobWork(Work):
     def perform(self, task: Task[Any], resolved: Any, inputs: Inputs) -> list[PendingResult | PendingRelease]:
         """Run a task, and make what it returns ready to be stored."""
         key = task.key(inputs)  # Taken first: subtasks add inputs that a new request cannot know.
-        made = task.run(resolved, self)
+        with granted_by(self.grant):
+            made = task.run(resolved, self)
         self.progress("Saving")
         if isinstance(made, NewResult):
             return [PendingResult(made, Provenance(task.kind, task.parameters(), inputs.all_ids(), key))]

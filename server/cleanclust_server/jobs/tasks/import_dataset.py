@@ -82,14 +82,13 @@ class ImportDataset(Task[GeneTable]):
 
     def _read(self, work: JobWork) -> Expression:
         limits, name = work.settings.limits, self.expression.name
-        rows, size = 0, 0
+        rows = 0
 
-        def grown(more_rows: int, more_bytes: int) -> None:
-            nonlocal rows, size
-            rows, size = rows + more_rows, size + more_bytes
+        def grown(more: int) -> None:
+            nonlocal rows
+            rows += more
             work.progress(f"Reading {name}: {rows:,} rows")
             limits.check("samples" if self.transpose else "rows", rows, _FEWER)
-            work.reserve(2 * size, f"reading {name}", _FEWER)
 
         work.progress(f"Reading {name}")
         if self.expression.is_table:
