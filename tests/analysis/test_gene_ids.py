@@ -4,6 +4,7 @@ import pytest
 
 from cleanclust_ingest.readers.genes import read_genes
 from cleanclust_server.analysis.gene_ids import NAME_KINDS, GeneMapper
+from cleanclust_server.analysis.id_forms import likely_cause
 from cleanclust_server.jobs.datasets import map_rows
 from tests import annotation_files as files
 from tests.annotation_files import as_input, gene_row, saved, tabbed
@@ -20,6 +21,11 @@ def mapper_of(gene_info, history=None):
 def human(tmp_path_factory):
     folder = tmp_path_factory.mktemp("genes")
     return mapper_of(saved(folder, "genes", files.HUMAN_GENES), saved(folder, "history", files.HISTORY))
+
+
+@pytest.fixture(scope="module")
+def genome():
+    return mapper_of(shared("annotation/gene_info.gz"))
 
 
 @pytest.mark.parametrize(
@@ -67,9 +73,8 @@ def test_letter_case_and_day_numbers_in_the_fly(tmp_path):
     assert list(fly.map(["w", "w", "38962"]).how) == ["symbol", "symbol", "date"]
 
 
-def test_a_missing_value_is_no_gene(tmp_path):
-    human = mapper_of(shared("annotation/gene_info.gz"))
-    assert list(human.map(["NA", "NaN", "nan", "XK"]).gene_ids) == [None, None, None, "7504"]
+def test_a_missing_value_is_no_gene(genome, tmp_path):
+    assert list(genome.map(["NA", "NaN", "nan", "XK"]).gene_ids) == [None, None, None, "7504"]
     fly = mapper_of(saved(tmp_path, "genes", tabbed(gene_row(7227, 45338, "na"))))
     assert list(fly.map(["na", "NA"]).gene_ids) == ["45338", None]
 
@@ -91,10 +96,56 @@ def test_no_ids(human):
     assert human.map([]).frame().empty
 
 
-def test_agrees_with_bioconductor():
+@pytest.mark.parametrize(
+    "joiner", ["{} ({})", "{}..{}.", "{}_{}", "{}.{}", "{}-{}", "{}:{}", "{} {}", "{}__{}"]
+)
+def test_a_name_joined_to_an_id(genome, joiner):
+    genes = [("TP53", "7157", "ENSG00000141510.17"), ("NKX2-1", "7080", "ENSG00000136352")]
+    for name, *ids in [*genes, ("HLA.DRA", "3122", "ENSG00000204287"), ("HER2", "2064", "ENSG00000141736")]:
+        for text in [joiner.format(*pair) for id in ids for pair in ((name, id), (id, name))]:
+            assert genome.map([text]).gene_ids[0] == ids[0], text
+    listed = [joiner.format(*pair) for pair in [("ESR1", 2099), ("PGR", 5241), ("TTK", 7272)]]
+    odd = genome.map([*listed, joiner.format("FORGOTTEN", 7157), joiner.format("BRCA1", 675)])
+    assert (odd.gene_ids[3], odd.candidates) == ("7157", {4: ("672", "675")})
+
+
+def test_a_number_in_an_id_is_a_gene_only_on_evidence(genome):
+    ids = ["AC012345.1", "1007_s_at", "1053_at", "ILMN_7157", "sample_2", "ESR1.2", "X1", "X2", "chr1:7157"]
+    assert not genome.map(ids).found.any()
+
+
+def test_names_as_r_leaves_them(genome):
+    ids = ["HLA.DRA", "HLA.DQB1", "HLA_A", "NKX2.1", "TP53", "TP53.1", "X7157", "X2.Sep"]
+    assert list(genome.map(ids).symbols) == ["HLA-DRA", "HLA-DQB1", "HLA-A", "NKX2-1", *["TP53"] * 3, None]
+    assert list(genome.map(["X104", "X7157", "X672"]).gene_ids) == ["104", "7157", "672"]
+    symbols = pd.Series(genome.symbols(genome.protein_coding())).loc[lambda s: s.str.contains("-")]
+    assert list(genome.map(symbols.str.replace("-", ".")).gene_ids) == list(genome.map(symbols).gene_ids)
+
+
+def test_another_species_spelling_is_told(genome):
+    assert list(genome.map(["Trp53", "Mdm2", "Bax", "TTK"]).other_spelling) == ["Mdm2", "Bax"]
+    assert not len(genome.map(["Mdm2", "TP53", "BAX", "C1orf43"]).other_spelling)
+
+
+def test_ranks_and_row_numbers_are_told_from_entrez_ids(genome):
+    rng = np.random.default_rng(0)
+    assert genome.map(range(1, 6)).counts_rows and genome.map(rng.permutation(300) + 1.0).counts_rows
+    assert genome.map(rng.choice(20_000, 100, replace=False)).counts_rows
+    assert not any(genome.map(rng.choice(genome.protein_coding()[:5000], n)).counts_rows for n in range(50))
+
+
+@pytest.mark.parametrize(
+    ("id", "cause"),
+    [("ENSMUSG00000059552", "species"), ("ENST00000269305.9", "transcripts"), ("-1.5", "measurements")],
+)
+def test_the_likely_cause_of_unmapped_ids(id, cause):
+    assert cause in likely_cause([id], "human")
+
+
+def test_agrees_with_bioconductor(genome):
     """The reference is case-sensitive: some of its aliases are another gene's symbol in other case."""
     reference = pd.read_csv(shared("cohorts/symbols.entrez.tsv.gz"), sep="\t", dtype=str, na_filter=False)
-    mapped = mapper_of(shared("annotation/gene_info.gz")).map(reference["symbol"])
+    mapped = genome.map(reference["symbol"])
     differing = mapped.gene_ids != reference["entrez"].to_numpy(object)
     assert set(reference["how"][differing]) <= {"alias"}
     assert set(mapped.how[differing]) <= {"symbol"}

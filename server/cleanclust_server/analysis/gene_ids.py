@@ -1,9 +1,9 @@
 """The one place where an id, however it is written, becomes an Entrez gene id."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
 from functools import cached_property
 from itertools import repeat
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.collection import Texts
+from cleanclust_server.analysis.id_forms import SPREADSHEET_DAMAGE, compounds, is_day_number
 
 # The kinds of name in a gene table. Where one name is of several kinds, the earliest decides.
 NAME_KINDS = ("symbol", "accession", "alias", "retired symbol")
@@ -20,6 +21,7 @@ NAME_KINDS = ("symbol", "accession", "alias", "retired symbol")
 _NOTES = {
     "alias": ("ids_by_alias", "matched through an alias"),
     "retired symbol": ("ids_by_retired_symbol", "matched through a retired symbol"),
+    "mangled": ("ids_mangled", "matched after undoing a program's changes, as HLA.A is HLA-A"),
     "retired id": ("ids_retired", "that NCBI retired, replaced by their successors"),
     "unlisted": ("ids_unlisted", "missing from the gene table, taken as Entrez ids"),
     "ambiguous": ("ids_ambiguous", "that name several genes, left unmapped"),
@@ -29,18 +31,19 @@ _NOTES = {
     "unknown": ("ids_unmapped", "that match no gene, left unmapped"),
 }
 
-_MONTH = "(?:jan|feb|m[aä]r|mrz|apr|may|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
-_SPREADSHEET_DAMAGE = re.compile(
-    rf"\d\d?[-/. ]+{_MONTH}\.?(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d\d(?:\d\d)?"
-    r"|\d{1,4}([-/.])\d\d?\1\d{1,4}(?:[ T][\d:.]+)?|\d[.,]\d+E\+\d+",
-    re.IGNORECASE,
-)
 _ENTREZ = re.compile(r"([1-9][0-9]{0,11})(?:\.0*)?")
-_PREFIXED_ENTREZ = re.compile(r"(?:LOC|(?:GeneID|NCBIGene|Entrez):)([1-9][0-9]{0,11})", re.IGNORECASE)
+_PREFIXED_ENTREZ = re.compile(r"(?:LOC|(?:GeneID|NCBIGene|Entrez)[:.])([1-9][0-9]{0,11})", re.IGNORECASE)
 _VERSIONED = re.compile(r"(ENS[A-Z]*G\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?", re.IGNORECASE)
 # How programs write a missing value. NA is also an alias of human XK, and NaN one of SCN11A.
 _MISSING = {"NA", "NAN", "N/A", "NULL", "NONE"}
 _SEVERAL = re.compile(r"\s*(?:///|[|;,])\s*")
+# R's make.names turns punctuation into dots and puts an X before a digit. make.unique numbers the repeats.
+_PUNCTUATION = "[^A-Za-z0-9]"
+_X_NUMBER = re.compile(r"X[1-9][0-9]{0,11}")
+_REPEAT = re.compile(r"(.+)[._-][1-9][0-9]?")
+_MOST_ROW_NUMBER = 60_000
+
+Match = tuple[str, set[int]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +63,30 @@ class Mapped:
     def found(self) -> NDArray[np.bool_]:
         return np.asarray(pd.notna(self.gene_ids))
 
+    @cached_property
+    def other_spelling(self) -> Texts:
+        """The symbols that match only in another letter case, where most do: Mdm2 is a mouse's MDM2."""
+        named = self.how == "symbol"
+        ids, symbols = self.ids[named], self.symbols[named]
+        ids, symbols = ids[differs := ids != symbols], symbols[differs]
+        recased = ids[[id.upper() == symbol.upper() for id, symbol in zip(ids, symbols, strict=True)]]
+        return recased if 2 * len(recased) > max(2, len(differs)) else recased[:0]
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether the ids are ranks or row numbers: small numbers, too many of which are no gene's."""
+        dead = np.count_nonzero(self.how != "entrez")
+        if not dead or self.how[0] == "as written" or not all(map(_is_small_number, self.ids)):
+            return False
+        numbers = np.unique(self.ids.astype(float))
+        unbroken = numbers[0] <= 1 and len(numbers) == np.ptp(numbers) + 1 > 2
+        return bool(unbroken or (max(2, 0.15 * len(self.ids)) < dead < len(self.ids)))
+
     def notes(self, what: str = "Ids") -> list[Note]:
         """A note for each way in which ids were left unmapped, or mapped by more than their plain name."""
         present = set(self.how.tolist())
-        return [
+        spelled = f"{what} in another species' letter case, matched by name and not as orthologs"
+        return counted("ids_other_spelling", spelled, self.other_spelling) + [
             note
             for how, (code, text) in _NOTES.items()
             if how in present
@@ -102,7 +125,7 @@ class _Names:
         """The gene of each text that is the symbol of exactly one, and 0 for the rest."""
         return self._plain[np.fromiter(map(self._code_of.get, map(str.upper, texts), repeat(-1)), np.int64)]
 
-    def find(self, text: str) -> tuple[str, set[int]]:
+    def find(self, text: str) -> Match:
         """The kind of name that `text` is, and its genes. Letter case only settles a tie."""
         code = self._code_of.get(text.upper())
         if code is None:
@@ -140,6 +163,13 @@ class GeneMapper:
         return _Names(self._name_table)
 
     @cached_property
+    def _dotted_names(self) -> _Names:
+        names = self._name_table
+        assert names is not None
+        names = names[names["name"].str.contains(_PUNCTUATION)]
+        return _Names(names.assign(name=names["name"].str.replace(_PUNCTUATION, ".", regex=True)))
+
+    @cached_property
     def _successors(self) -> dict[int, int]:
         if self._retired_table is None:
             return {}
@@ -172,12 +202,16 @@ class GeneMapper:
         among_symbols = np.count_nonzero(numbers[named]) > len(texts) / 2
         if among_symbols:
             for row in np.flatnonzero(how == "entrez").tolist():
-                if _is_day_number(int(numbers[row])):
+                if is_day_number(int(numbers[row])):
                     numbers[row], how[row] = 0, "date"
 
         candidates = {}
-        for row in np.flatnonzero(~self._listed(numbers) & (how != "date")).tolist():
-            how[row], genes = self._resolve(texts[row], trust_numbers)
+        rest = np.flatnonzero(~self._listed(numbers) & (how != "date")).tolist()
+        matches = {texts[row]: self._resolve(texts[row], trust_numbers) for row in rest}
+        if matches:
+            matches |= self._from_context(texts, matches)
+        for row in rest:
+            how[row], genes = matches[texts[row]]
             if len(genes) > 1:
                 how[row], candidates[row] = "ambiguous", tuple(map(str, sorted(genes)))
             numbers[row] = 0 if how[row] == "ambiguous" else max(genes, default=0)
@@ -195,17 +229,19 @@ class GeneMapper:
         symbols[~self._listed(numbers)] = None
         return symbols
 
-    def _resolve(self, text: str, trust_numbers: bool) -> tuple[str, set[int]]:
+    def _resolve(self, text: str, trust_numbers: bool) -> Match:
         """How an id that is not a plain Entrez id or symbol matches, and every gene that it could be."""
         if entrez := _ENTREZ.fullmatch(text):
             return self._resolve_number(int(entrez[1]), trust_numbers)
-        how, genes = self._names.find(versioned[1] if (versioned := _VERSIONED.fullmatch(text)) else text)
-        if how != "symbol" and _SPREADSHEET_DAMAGE.fullmatch(text):
+        how, genes = self._by_name(versioned[1] if (versioned := _VERSIONED.fullmatch(text)) else text)
+        if how != "symbol" and SPREADSHEET_DAMAGE.fullmatch(text):
             return "date", set()
         if genes:
             return how, genes
         if entrez := _PREFIXED_ENTREZ.fullmatch(text):
             return self._resolve_number(int(entrez[1]), False)
+        if "///" not in text and (joined := self._by_parts(text)):
+            return joined
         if len(parts := _SEVERAL.split(text)) == 1:
             return "unknown", set()
         matches = [self._resolve(part, trust_numbers) for part in parts if part]
@@ -215,7 +251,75 @@ class GeneMapper:
             return "ambiguous", genes
         return next((how for how, some in matches if some), "unknown"), genes
 
-    def _resolve_number(self, number: int, trusted: bool) -> tuple[str, set[int]]:
+    def _by_name(self, text: str) -> Match:
+        how, genes = self._names.find(text)
+        if how == "symbol":
+            return how, genes
+        bare = text[1:] if text[:1] == "X" and text[1:2].isdigit() else text
+        kind, others = "unknown", set[int]()
+        if "." in bare or "_" in bare:
+            kind, others = self._dotted_names.find(re.sub(_PUNCTUATION, ".", bare))
+        elif bare != text and not bare.isdigit():
+            kind, others = self._names.find(bare)
+        # A symbol outranks an alias, also where it has lost its hyphen.
+        return ("mangled", others) if others and (kind == "symbol" or not genes) else (how, genes)
+
+    def _by_parts(self, text: str) -> Match | None:
+        """A name and an id. A number counts only if it is that name's gene: TP53.1 is not gene 1."""
+        for name, _, id in compounds(text):
+            (how, named), (id_how, genes) = self._by_name(name), self._resolve(id, False)
+            if agreed := named & genes:
+                return how, agreed
+            if not id.isdigit() and (genes or named):
+                if how == "symbol" or not genes:
+                    return how, named | genes
+                if not name.upper().startswith("ENS"):
+                    return id_how, genes
+        return None
+
+    def _from_context(self, texts: list[str], matches: Mapping[str, Match]) -> dict[str, Match]:
+        """The matches for which only the other ids of the list are the evidence."""
+        found = self._x_numbers(matches, len(texts))
+        unknown = [text for text, (how, _) in matches.items() if how == "unknown" and not text.isalnum()]
+        if not unknown:
+            return found
+        numbered = {
+            text: parts[0]
+            for text, (how, _) in matches.items()
+            if how != "mangled" and (parts := compounds(text)) and parts[0].id.isdigit()
+        }
+        # Where a joiner mostly stands between a name and its own number, the number decides the rest.
+        votes: Counter[str] = Counter()
+        for text, (_, joiner, id) in numbered.items():
+            votes[joiner] += 1 if int(id) in matches[text][1] else -1
+        present = set(texts)
+        for text in unknown:
+            if (parts_of := numbered.get(text)) and votes[parts_of.joiner] > 0:
+                (how, genes), (kind, named) = self._resolve(parts_of.id, False), self._by_name(parts_of.name)
+                found[text] = (
+                    (kind, named | genes) if named and (kind == "symbol" or not genes) else (how, genes)
+                )
+            elif (again := _REPEAT.fullmatch(text)) and again[1] in present:
+                how, genes = self._by_name(again[1])
+                if how in ("symbol", "mangled"):
+                    found[text] = "mangled", genes
+        return found
+
+    def _x_numbers(self, matches: Mapping[str, Match], total: int) -> dict[str, Match]:
+        """X7157 is an Entrez id after make.names, unless such ids count rows or are mostly no gene's."""
+        read = {text: self._resolve(text[1:], False) for text in matches if _X_NUMBER.fullmatch(text)}
+        live = sum(how == "entrez" for how, _ in read.values())
+        if live <= 0.85 * len(read) or max(int(text[1:]) for text in read) == len(read):
+            return {}
+        # A few aliases look the same, such as X104.
+        most = 2 * len(read) > total
+        return {
+            text: ("mangled", genes)
+            for text, (_, genes) in read.items()
+            if genes and (most or not matches[text][1])
+        }
+
+    def _resolve_number(self, number: int, trusted: bool) -> Match:
         at = int(self._numbers.searchsorted(number))
         if at < len(self._numbers) and self._numbers[at] == number:
             return "entrez", {number}
@@ -235,12 +339,9 @@ def _plain_numbers(texts: list[str]) -> NDArray[np.int64]:
     return np.fromiter((int(text) if text[0] != "0" else 0 for text in plain), np.int64, len(texts))
 
 
-def _is_day_number(number: int) -> bool:
-    """Whether a spreadsheet keeps a symbol such as SEPT2 or MARCH1 as this count of days since 1900."""
-    if not 35_000 < number < 50_000:
-        return False
-    day = date(1899, 12, 30) + timedelta(number)
-    return day.month in (2, 3, 4, 9, 10, 11, 12) and day.day <= 15
+def _is_small_number(text: str) -> bool:
+    whole = text.removesuffix(".0")
+    return whole.isascii() and whole.isdigit() and len(whole) < 6 and int(whole) < _MOST_ROW_NUMBER
 
 
 def _as_written(written: Texts, texts: list[str]) -> Mapped:
@@ -252,6 +353,6 @@ def _as_written(written: Texts, texts: list[str]) -> Mapped:
             gene_ids[row], how[row] = None, "unknown"
         elif "///" in text:
             gene_ids[row], how[row] = None, "ambiguous"
-        elif _SPREADSHEET_DAMAGE.fullmatch(text):
+        elif SPREADSHEET_DAMAGE.fullmatch(text):
             gene_ids[row], how[row] = None, "date"
     return Mapped(written, gene_ids, np.full(len(texts), None, object), how, {})
