@@ -1,7 +1,5 @@
 """Stores of every format open, whole, and migrations are safe."""
 
-import json
-import lzma
 import shutil
 
 import duckdb
@@ -10,13 +8,9 @@ import pytest
 import cleanclust
 from cleanclust_server.store import schema
 from cleanclust_server.store.store import Store
-from tests.store.contents import SAMPLES, contents
+from tests.store.contents import contents, expected, unpack
 
 NEWEST = schema.newest_format()
-
-
-def unpack(version, store):
-    store.write_bytes(lzma.decompress((SAMPLES / f"format{version}.xz").read_bytes()))
 
 
 @pytest.fixture
@@ -32,7 +26,7 @@ def test_a_store_of_each_format_opens_whole(new_store, version):
     unpack(version, new_store)
     with cleanclust.connect(new_store) as lab:
         assert lab.check() == []
-        assert contents(lab) == json.loads((SAMPLES / f"format{version}.json").read_text())
+        assert contents(lab) == expected(version)["contents"]
 
 
 def test_a_migration_takes_a_copy_first(new_store, next_migration):

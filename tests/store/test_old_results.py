@@ -1,0 +1,78 @@
+"""Results of the first format, which lack what was added since, can still be shown and built on."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+import pytest
+
+import cleanclust
+from tests.store.contents import attributes, expected, records, unpack
+
+
+@pytest.fixture(scope="module")
+def old_lab(tmp_path_factory):
+    with cleanclust.connect(unpack(1, tmp_path_factory.mktemp("old") / "lab.duckdb")) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def stored(old_lab):
+    return records(old_lab)
+
+
+@pytest.fixture(scope="module")
+def results(stored):
+    return [record for record in stored if isinstance(record, cleanclust.Result)]
+
+
+def of_kind(results, *kinds):
+    return [result for result in results if result.kind in kinds]
+
+
+def test_each_gives_its_repr_and_attributes(stored):
+    given = defaultdict(set)
+    for record in stored:
+        assert getattr(record, "label", record.id) in repr(record)
+        for name in attributes(record):
+            with suppress(cleanclust.NotApplicable):  # Such as the chains of a tree that was not sampled.
+                getattr(record, name)
+                given[type(record).__name__].add(name)
+    for kind, names in expected(1)["attributes"].items():
+        assert not set(names.split()) - given[kind], kind
+
+
+@pytest.mark.parametrize("whole", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_each_gives_its_report_figures_and_exports(results, tmp_path, whole):
+    for result in results if whole else {result.kind: result for result in results[::-1]}.values():
+        assert result.id in result._repr_html_()
+        assert result.id in result.report(tmp_path / "report.html").read_text(encoding="utf-8")
+        for suffix in ("tsv", "parquet", "xlsx") if whole else ("tsv",):
+            assert result.export(tmp_path / f"table.{suffix}").stat().st_size
+        if whole:
+            figures, drawn = result._view().figures, []
+            for kind in figures:
+                with suppress(cleanclust.NotApplicable):  # Such as the gap curve of a fixed k.
+                    drawn.append(result.plot(tmp_path / "figure.svg", kind))
+            assert drawn or not figures or result.parameters.get("assign_only"), result
+            with suppress(cleanclust.NotApplicable):
+                assert result.to_treeview(tmp_path)
+            with suppress(cleanclust.NotApplicable):
+                assert result.export(tmp_path / "lists.gmt").exists()
+
+
+def test_clusterings_and_scores_serve_as_inputs(old_lab, results):
+    for clustering in of_kind(results, "cluster", "import_clustering"):
+        assert old_lab.clean(clustering, sets=["small"], permutations=0).genes["clean"].max() > 0
+    scores = of_kind(results, "clean")
+    new = old_lab.clean(scores[0].clustering, sets=["small"], permutations=20)
+    assert old_lab.compare([*scores[:4], new]).pairs["a"].nunique() == 4
+    assert scores[1].id in old_lab.candidates(scores[:2]).inputs
+    assert len(old_lab.informative_genes(scores[:2], label="arm").table)
+
+
+def test_groups_serve_as_inputs(old_lab, results):
+    for groups in of_kind(results, "subtypes", "validate"):
+        assert 0 < old_lab.survival(groups).logrank_p <= 1
+        assert len(old_lab.markers(groups).table)
+    for groups in of_kind(results, "subtypes"):
+        assert old_lab.validate(groups, "other", time="time", event="event").labels.nunique() > 1
