@@ -123,7 +123,7 @@ def test_labels_come_back_as_they_were_given(lab, tmp_path, groups):
 
 def test_what_one_command_prints_the_other_imports(lab, store, tmp_path):
     listed = run_cli("cluster", "small", "--method", "complete", "--top", "30", "--store", store)
-    assert "top 30 by COPA" in listed.stderr
+    assert "top 30 by standard deviation" in listed.stderr
     tree = lab.cluster("small", method="complete", top=30)
     (tmp_path / "ids.tsv").write_text(listed.stdout)
     tree.read("linkage").to_csv(tmp_path / "tree.csv")

@@ -28,6 +28,8 @@ class ClusteringCalls(Calls):
         scale: bool | None = None,
         center: bool | None = None,
         top: int | Default | None = DEFAULT,
+        filter: str | None = None,
+        unmapped: str | None = None,
         genes: Iterable[object] | None = None,
         k: int | Iterable[int] | None = None,
         starts: int | None = None,
@@ -38,14 +40,16 @@ class ClusteringCalls(Calls):
         seed: int | None = None,
         **options: Unpack[JobOptions],
     ) -> Clustering:
-        """Cluster a dataset's genes: one row for each gene, the top by COPA, centred on their medians.
+        """Cluster a dataset's genes: one row for each gene, the most variable, centred on their medians.
 
         Args:
             metric: "pearson", "spearman", "euclidean" or "manhattan". Default: pearson; for ward, euclidean.
             method: "average" (the default), "complete", "single", "ward", "kmeans" or "csimm".
             scale: divide each gene by its standard deviation. Default True.
             center: subtract each gene's median. Default True.
-            top: how many genes the COPA filter keeps. Default 10,000; None keeps all.
+            top: how many genes the filter keeps. Default 10,000; None keeps all that are expressed.
+            filter: what ranks the genes for `top`: "sd" (the default), or the CLEAN paper's "copa".
+            unmapped: rows with no gene rank "last" (the default), or "keep" their place among the genes.
             genes: consider only these, by row id, Entrez id or symbol.
             k: for kmeans, one number for a flat partition, or a range for the tree of their consensus.
             starts: for kmeans, the starts for each k. Default 10 for one k, otherwise 1.
@@ -70,6 +74,8 @@ class ClusteringCalls(Calls):
             sweeps=sweeps,
             burn_in=burn_in,
             seed=seed,
+            filter=filter,
+            unmapped=unmapped,
             **gene_choice(top, genes),
         )
 

@@ -36,6 +36,8 @@ class ComparisonCalls(Calls):
         sets: str | Release | Sequence[str | Release] | None = None,
         methods: Sequence[str] | None = None,
         top: int | Default | None = DEFAULT,
+        filter: str | None = None,
+        unmapped: str | None = None,
         genes: Iterable[object] | None = None,
         permutations: int | None = None,
         seed: int | None = None,
@@ -58,6 +60,8 @@ class ComparisonCalls(Calls):
             permutations=permutations,
             seed=seed,
             threshold=threshold,
+            filter=filter,
+            unmapped=unmapped,
             **gene_choice(top, genes),
         )
 

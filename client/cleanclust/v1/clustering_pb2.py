@@ -26,7 +26,7 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/clustering.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xa2\x03\n\x0e\x43lusterRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0e\n\x06metric\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x12\n\x05scale\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x03top\x18\x06 \x01(\rH\x01\x88\x01\x01\x12\x11\n\tall_genes\x18\x07 \x01(\x08\x12\r\n\x05genes\x18\x08 \x03(\t\x12\t\n\x01k\x18\t \x03(\r\x12\x13\n\x06starts\x18\n \x01(\rH\x02\x88\x01\x01\x12\x10\n\x08\x63ontexts\x18\x0b \x01(\t\x12\x13\n\x06\x63hains\x18\x0c \x01(\rH\x03\x88\x01\x01\x12\x13\n\x06sweeps\x18\r \x01(\rH\x04\x88\x01\x01\x12\x14\n\x07\x62urn_in\x18\x0e \x01(\rH\x05\x88\x01\x01\x12\x11\n\x04seed\x18\x0f \x01(\x04H\x06\x88\x01\x01\x12\x13\n\x06\x63\x65nter\x18\x10 \x01(\x08H\x07\x88\x01\x01\x42\x08\n\x06_scaleB\x06\n\x04_topB\t\n\x07_startsB\t\n\x07_chainsB\t\n\x07_sweepsB\n\n\x08_burn_inB\x07\n\x05_seedB\t\n\x07_center\"2\n\x0f\x43lusterResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x02\n\x17ImportClusteringRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12$\n\x07linkage\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03ids\x18\x04 \x01(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x63\x64t\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03gtr\x18\x07 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x61tr\x18\x08 \x01(\x0b\x32\x13.cleanclust.v1.File\";\n\x18ImportClusteringResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"(\n\x1aReadClusteredMatrixRequest\x12\n\n\x02id\x18\x01 \x01(\t\"B\n\x1bReadClusteredMatrixResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"+\n\x0eReadPppRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"6\n\x0fReadPppResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"4\n\x15ReadSeparationRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\t\"=\n\x16ReadSeparationResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk2\xfd\x03\n\x11\x43lusteringService\x12N\n\x07\x43luster\x12\x1d.cleanclust.v1.ClusterRequest\x1a\x1e.cleanclust.v1.ClusterResponse\"\x04\xa0\xbb\x18\x02\x12i\n\x10ImportClustering\x12&.cleanclust.v1.ImportClusteringRequest\x1a\'.cleanclust.v1.ImportClusteringResponse\"\x04\xa0\xbb\x18\x02\x12t\n\x13ReadClusteredMatrix\x12).cleanclust.v1.ReadClusteredMatrixRequest\x1a*.cleanclust.v1.ReadClusteredMatrixResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12P\n\x07ReadPpp\x12\x1d.cleanclust.v1.ReadPppRequest\x1a\x1e.cleanclust.v1.ReadPppResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12\x65\n\x0eReadSeparation\x12$.cleanclust.v1.ReadSeparationRequest\x1a%.cleanclust.v1.ReadSeparationResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/clustering.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xc4\x03\n\x0e\x43lusterRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0e\n\x06metric\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x12\n\x05scale\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x03top\x18\x06 \x01(\rH\x01\x88\x01\x01\x12\x11\n\tall_genes\x18\x07 \x01(\x08\x12\r\n\x05genes\x18\x08 \x03(\t\x12\t\n\x01k\x18\t \x03(\r\x12\x13\n\x06starts\x18\n \x01(\rH\x02\x88\x01\x01\x12\x10\n\x08\x63ontexts\x18\x0b \x01(\t\x12\x13\n\x06\x63hains\x18\x0c \x01(\rH\x03\x88\x01\x01\x12\x13\n\x06sweeps\x18\r \x01(\rH\x04\x88\x01\x01\x12\x14\n\x07\x62urn_in\x18\x0e \x01(\rH\x05\x88\x01\x01\x12\x11\n\x04seed\x18\x0f \x01(\x04H\x06\x88\x01\x01\x12\x13\n\x06\x63\x65nter\x18\x10 \x01(\x08H\x07\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x11 \x01(\t\x12\x10\n\x08unmapped\x18\x12 \x01(\tB\x08\n\x06_scaleB\x06\n\x04_topB\t\n\x07_startsB\t\n\x07_chainsB\t\n\x07_sweepsB\n\n\x08_burn_inB\x07\n\x05_seedB\t\n\x07_center\"2\n\x0f\x43lusterResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x02\n\x17ImportClusteringRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12$\n\x07linkage\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03ids\x18\x04 \x01(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x63\x64t\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03gtr\x18\x07 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x61tr\x18\x08 \x01(\x0b\x32\x13.cleanclust.v1.File\";\n\x18ImportClusteringResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"(\n\x1aReadClusteredMatrixRequest\x12\n\n\x02id\x18\x01 \x01(\t\"B\n\x1bReadClusteredMatrixResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"+\n\x0eReadPppRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"6\n\x0fReadPppResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"4\n\x15ReadSeparationRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\t\"=\n\x16ReadSeparationResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk2\xfd\x03\n\x11\x43lusteringService\x12N\n\x07\x43luster\x12\x1d.cleanclust.v1.ClusterRequest\x1a\x1e.cleanclust.v1.ClusterResponse\"\x04\xa0\xbb\x18\x02\x12i\n\x10ImportClustering\x12&.cleanclust.v1.ImportClusteringRequest\x1a\'.cleanclust.v1.ImportClusteringResponse\"\x04\xa0\xbb\x18\x02\x12t\n\x13ReadClusteredMatrix\x12).cleanclust.v1.ReadClusteredMatrixRequest\x1a*.cleanclust.v1.ReadClusteredMatrixResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12P\n\x07ReadPpp\x12\x1d.cleanclust.v1.ReadPppRequest\x1a\x1e.cleanclust.v1.ReadPppResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12\x65\n\x0eReadSeparation\x12$.cleanclust.v1.ReadSeparationRequest\x1a%.cleanclust.v1.ReadSeparationResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,25 +44,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadSeparation']._loaded_options = None
   _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadSeparation']._serialized_options = b'\240\273\030\001'
   _globals['_CLUSTERREQUEST']._serialized_start=103
-  _globals['_CLUSTERREQUEST']._serialized_end=521
-  _globals['_CLUSTERRESPONSE']._serialized_start=523
-  _globals['_CLUSTERRESPONSE']._serialized_end=573
-  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_start=576
-  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_end=873
-  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_start=875
-  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_end=934
-  _globals['_READCLUSTEREDMATRIXREQUEST']._serialized_start=936
-  _globals['_READCLUSTEREDMATRIXREQUEST']._serialized_end=976
-  _globals['_READCLUSTEREDMATRIXRESPONSE']._serialized_start=978
-  _globals['_READCLUSTEREDMATRIXRESPONSE']._serialized_end=1044
-  _globals['_READPPPREQUEST']._serialized_start=1046
-  _globals['_READPPPREQUEST']._serialized_end=1089
-  _globals['_READPPPRESPONSE']._serialized_start=1091
-  _globals['_READPPPRESPONSE']._serialized_end=1145
-  _globals['_READSEPARATIONREQUEST']._serialized_start=1147
-  _globals['_READSEPARATIONREQUEST']._serialized_end=1199
-  _globals['_READSEPARATIONRESPONSE']._serialized_start=1201
-  _globals['_READSEPARATIONRESPONSE']._serialized_end=1262
-  _globals['_CLUSTERINGSERVICE']._serialized_start=1265
-  _globals['_CLUSTERINGSERVICE']._serialized_end=1774
+  _globals['_CLUSTERREQUEST']._serialized_end=555
+  _globals['_CLUSTERRESPONSE']._serialized_start=557
+  _globals['_CLUSTERRESPONSE']._serialized_end=607
+  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_start=610
+  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_end=907
+  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_start=909
+  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_end=968
+  _globals['_READCLUSTEREDMATRIXREQUEST']._serialized_start=970
+  _globals['_READCLUSTEREDMATRIXREQUEST']._serialized_end=1010
+  _globals['_READCLUSTEREDMATRIXRESPONSE']._serialized_start=1012
+  _globals['_READCLUSTEREDMATRIXRESPONSE']._serialized_end=1078
+  _globals['_READPPPREQUEST']._serialized_start=1080
+  _globals['_READPPPREQUEST']._serialized_end=1123
+  _globals['_READPPPRESPONSE']._serialized_start=1125
+  _globals['_READPPPRESPONSE']._serialized_end=1179
+  _globals['_READSEPARATIONREQUEST']._serialized_start=1181
+  _globals['_READSEPARATIONREQUEST']._serialized_end=1233
+  _globals['_READSEPARATIONRESPONSE']._serialized_start=1235
+  _globals['_READSEPARATIONRESPONSE']._serialized_end=1296
+  _globals['_CLUSTERINGSERVICE']._serialized_start=1299
+  _globals['_CLUSTERINGSERVICE']._serialized_end=1808
 # @@protoc_insertion_point(module_scope)

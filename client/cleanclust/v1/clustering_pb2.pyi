@@ -36,6 +36,8 @@ class ClusterRequest(google.protobuf.message.Message):
     BURN_IN_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     CENTER_FIELD_NUMBER: builtins.int
+    FILTER_FIELD_NUMBER: builtins.int
+    UNMAPPED_FIELD_NUMBER: builtins.int
     dataset: builtins.str
     """A dataset's name, perhaps pinned: `unc@2`."""
     metric: builtins.str
@@ -45,9 +47,9 @@ class ClusterRequest(google.protobuf.message.Message):
     scale: builtins.bool
     """Whether each gene is divided by its standard deviation after centring. Default true."""
     top: builtins.int
-    """How many genes the COPA filter keeps. Default 10,000."""
+    """How many genes the filter keeps. Default 10,000."""
     all_genes: builtins.bool
-    """Leaves out the COPA filter, in place of `top`."""
+    """Leaves out the filter, in place of `top`."""
     starts: builtins.int
     """For kmeans: the starts for each k, of which the best is kept. Default 10 for one k, otherwise 1."""
     contexts: builtins.str
@@ -62,6 +64,10 @@ class ClusterRequest(google.protobuf.message.Message):
     """The seed of kmeans and csimm. Default 0."""
     center: builtins.bool
     """Whether each gene's median is subtracted. Default true."""
+    filter: builtins.str
+    """What ranks the genes for `top`: `sd`, their standard deviation (the default), or the CLEAN paper's `copa`."""
+    unmapped: builtins.str
+    """Rows with no gene are the first that `top` cuts (`last`, the default), or are ranked with the rest (`keep`)."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -93,9 +99,11 @@ class ClusterRequest(google.protobuf.message.Message):
         burn_in: builtins.int | None = ...,
         seed: builtins.int | None = ...,
         center: builtins.bool | None = ...,
+        filter: builtins.str = ...,
+        unmapped: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_burn_in", b"_burn_in", "_center", b"_center", "_chains", b"_chains", "_scale", b"_scale", "_seed", b"_seed", "_starts", b"_starts", "_sweeps", b"_sweeps", "_top", b"_top", "burn_in", b"burn_in", "center", b"center", "chains", b"chains", "options", b"options", "scale", b"scale", "seed", b"seed", "starts", b"starts", "sweeps", b"sweeps", "top", b"top"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_burn_in", b"_burn_in", "_center", b"_center", "_chains", b"_chains", "_scale", b"_scale", "_seed", b"_seed", "_starts", b"_starts", "_sweeps", b"_sweeps", "_top", b"_top", "all_genes", b"all_genes", "burn_in", b"burn_in", "center", b"center", "chains", b"chains", "contexts", b"contexts", "dataset", b"dataset", "genes", b"genes", "k", b"k", "method", b"method", "metric", b"metric", "options", b"options", "scale", b"scale", "seed", b"seed", "starts", b"starts", "sweeps", b"sweeps", "top", b"top"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_burn_in", b"_burn_in", "_center", b"_center", "_chains", b"_chains", "_scale", b"_scale", "_seed", b"_seed", "_starts", b"_starts", "_sweeps", b"_sweeps", "_top", b"_top", "all_genes", b"all_genes", "burn_in", b"burn_in", "center", b"center", "chains", b"chains", "contexts", b"contexts", "dataset", b"dataset", "filter", b"filter", "genes", b"genes", "k", b"k", "method", b"method", "metric", b"metric", "options", b"options", "scale", b"scale", "seed", b"seed", "starts", b"starts", "sweeps", b"sweeps", "top", b"top", "unmapped", b"unmapped"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_burn_in", b"_burn_in"]) -> typing.Literal["burn_in"] | None: ...
     @typing.overload

@@ -26,7 +26,7 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/comparison.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"s\n\x0e\x43ompareRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07results\x18\x02 \x03(\t\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"2\n\x0f\x43ompareResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\x91\x02\n\x16RankClusteringsRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x10\n\x08\x64\x61tasets\x18\x02 \x03(\t\x12\x0c\n\x04sets\x18\x03 \x03(\t\x12\x0f\n\x07methods\x18\x04 \x03(\t\x12\x10\n\x03top\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tall_genes\x18\x06 \x01(\x08\x12\r\n\x05genes\x18\x07 \x03(\t\x12\x19\n\x0cpermutations\x18\x08 \x01(\rH\x01\x88\x01\x01\x12\x0c\n\x04seed\x18\t \x01(\x04\x12\x16\n\tthreshold\x18\n \x01(\x01H\x02\x88\x01\x01\x42\x06\n\x04_topB\x0f\n\r_permutationsB\x0c\n\n_threshold\":\n\x17RankClusteringsResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa5\x01\n\x17InformativeGenesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07results\x18\x02 \x03(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x10\n\x03top\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x16\n\tthreshold\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_topB\x0c\n\n_threshold\";\n\x18InformativeGenesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"v\n\x11\x43\x61ndidatesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07results\x18\x02 \x03(\t\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"5\n\x12\x43\x61ndidatesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x8f\x03\n\x11\x43omparisonService\x12N\n\x07\x43ompare\x12\x1d.cleanclust.v1.CompareRequest\x1a\x1e.cleanclust.v1.CompareResponse\"\x04\xa0\xbb\x18\x02\x12\x66\n\x0fRankClusterings\x12%.cleanclust.v1.RankClusteringsRequest\x1a&.cleanclust.v1.RankClusteringsResponse\"\x04\xa0\xbb\x18\x02\x12i\n\x10InformativeGenes\x12&.cleanclust.v1.InformativeGenesRequest\x1a\'.cleanclust.v1.InformativeGenesResponse\"\x04\xa0\xbb\x18\x02\x12W\n\nCandidates\x12 .cleanclust.v1.CandidatesRequest\x1a!.cleanclust.v1.CandidatesResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/comparison.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"s\n\x0e\x43ompareRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07results\x18\x02 \x03(\t\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"2\n\x0f\x43ompareResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xb3\x02\n\x16RankClusteringsRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x10\n\x08\x64\x61tasets\x18\x02 \x03(\t\x12\x0c\n\x04sets\x18\x03 \x03(\t\x12\x0f\n\x07methods\x18\x04 \x03(\t\x12\x10\n\x03top\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tall_genes\x18\x06 \x01(\x08\x12\r\n\x05genes\x18\x07 \x03(\t\x12\x19\n\x0cpermutations\x18\x08 \x01(\rH\x01\x88\x01\x01\x12\x0c\n\x04seed\x18\t \x01(\x04\x12\x16\n\tthreshold\x18\n \x01(\x01H\x02\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x0b \x01(\t\x12\x10\n\x08unmapped\x18\x0c \x01(\tB\x06\n\x04_topB\x0f\n\r_permutationsB\x0c\n\n_threshold\":\n\x17RankClusteringsResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa5\x01\n\x17InformativeGenesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07results\x18\x02 \x03(\t\x12\r\n\x05label\x18\x03 \x01(\t\x12\x10\n\x03top\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x16\n\tthreshold\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_topB\x0c\n\n_threshold\";\n\x18InformativeGenesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"v\n\x11\x43\x61ndidatesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07results\x18\x02 \x03(\t\x12\x16\n\tthreshold\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0c\n\n_threshold\"5\n\x12\x43\x61ndidatesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x8f\x03\n\x11\x43omparisonService\x12N\n\x07\x43ompare\x12\x1d.cleanclust.v1.CompareRequest\x1a\x1e.cleanclust.v1.CompareResponse\"\x04\xa0\xbb\x18\x02\x12\x66\n\x0fRankClusterings\x12%.cleanclust.v1.RankClusteringsRequest\x1a&.cleanclust.v1.RankClusteringsResponse\"\x04\xa0\xbb\x18\x02\x12i\n\x10InformativeGenes\x12&.cleanclust.v1.InformativeGenesRequest\x1a\'.cleanclust.v1.InformativeGenesResponse\"\x04\xa0\xbb\x18\x02\x12W\n\nCandidates\x12 .cleanclust.v1.CandidatesRequest\x1a!.cleanclust.v1.CandidatesResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,17 +46,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COMPARERESPONSE']._serialized_start=219
   _globals['_COMPARERESPONSE']._serialized_end=269
   _globals['_RANKCLUSTERINGSREQUEST']._serialized_start=272
-  _globals['_RANKCLUSTERINGSREQUEST']._serialized_end=545
-  _globals['_RANKCLUSTERINGSRESPONSE']._serialized_start=547
-  _globals['_RANKCLUSTERINGSRESPONSE']._serialized_end=605
-  _globals['_INFORMATIVEGENESREQUEST']._serialized_start=608
-  _globals['_INFORMATIVEGENESREQUEST']._serialized_end=773
-  _globals['_INFORMATIVEGENESRESPONSE']._serialized_start=775
-  _globals['_INFORMATIVEGENESRESPONSE']._serialized_end=834
-  _globals['_CANDIDATESREQUEST']._serialized_start=836
-  _globals['_CANDIDATESREQUEST']._serialized_end=954
-  _globals['_CANDIDATESRESPONSE']._serialized_start=956
-  _globals['_CANDIDATESRESPONSE']._serialized_end=1009
-  _globals['_COMPARISONSERVICE']._serialized_start=1012
-  _globals['_COMPARISONSERVICE']._serialized_end=1411
+  _globals['_RANKCLUSTERINGSREQUEST']._serialized_end=579
+  _globals['_RANKCLUSTERINGSRESPONSE']._serialized_start=581
+  _globals['_RANKCLUSTERINGSRESPONSE']._serialized_end=639
+  _globals['_INFORMATIVEGENESREQUEST']._serialized_start=642
+  _globals['_INFORMATIVEGENESREQUEST']._serialized_end=807
+  _globals['_INFORMATIVEGENESRESPONSE']._serialized_start=809
+  _globals['_INFORMATIVEGENESRESPONSE']._serialized_end=868
+  _globals['_CANDIDATESREQUEST']._serialized_start=870
+  _globals['_CANDIDATESREQUEST']._serialized_end=988
+  _globals['_CANDIDATESRESPONSE']._serialized_start=990
+  _globals['_CANDIDATESRESPONSE']._serialized_end=1043
+  _globals['_COMPARISONSERVICE']._serialized_start=1046
+  _globals['_COMPARISONSERVICE']._serialized_end=1445
 # @@protoc_insertion_point(module_scope)

@@ -85,16 +85,22 @@ class RankClusteringsRequest(google.protobuf.message.Message):
     PERMUTATIONS_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     THRESHOLD_FIELD_NUMBER: builtins.int
+    FILTER_FIELD_NUMBER: builtins.int
+    UNMAPPED_FIELD_NUMBER: builtins.int
     top: builtins.int
-    """How many genes the COPA filter keeps, as in `Cluster`."""
+    """How many genes the filter keeps, as in `Cluster`."""
     all_genes: builtins.bool
-    """Leaves out the COPA filter, in place of `top`."""
+    """Leaves out the filter, in place of `top`."""
     permutations: builtins.int
     """The number of permutations, as in `Clean`."""
     seed: builtins.int
     """The seed of CSIMM and of the permutations. Default 0."""
     threshold: builtins.float
     """What makes a gene significant, as in `Compare`."""
+    filter: builtins.str
+    """What ranks the genes for `top`, as in `Cluster`."""
+    unmapped: builtins.str
+    """How `top` treats rows with no gene, as in `Cluster`."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -128,9 +134,11 @@ class RankClusteringsRequest(google.protobuf.message.Message):
         permutations: builtins.int | None = ...,
         seed: builtins.int = ...,
         threshold: builtins.float | None = ...,
+        filter: builtins.str = ...,
+        unmapped: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_permutations", b"_permutations", "_threshold", b"_threshold", "_top", b"_top", "options", b"options", "permutations", b"permutations", "threshold", b"threshold", "top", b"top"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_permutations", b"_permutations", "_threshold", b"_threshold", "_top", b"_top", "all_genes", b"all_genes", "datasets", b"datasets", "genes", b"genes", "methods", b"methods", "options", b"options", "permutations", b"permutations", "seed", b"seed", "sets", b"sets", "threshold", b"threshold", "top", b"top"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_permutations", b"_permutations", "_threshold", b"_threshold", "_top", b"_top", "all_genes", b"all_genes", "datasets", b"datasets", "filter", b"filter", "genes", b"genes", "methods", b"methods", "options", b"options", "permutations", b"permutations", "seed", b"seed", "sets", b"sets", "threshold", b"threshold", "top", b"top", "unmapped", b"unmapped"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_permutations", b"_permutations"]) -> typing.Literal["permutations"] | None: ...
     @typing.overload

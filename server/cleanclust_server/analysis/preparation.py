@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cleanclust.notes import Note, counted
-from cleanclust_server.analysis.kernel import Floats, Ints
+from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 
 Names = NDArray[Any]
+Filter = Literal["sd", "copa"]
+Unmapped = Literal["last", "keep"]
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,10 @@ def prepare(
     scale: bool,
     logged: bool,
     center: bool = True,
+    filter: Filter = "sd",
+    unmapped: Unmapped = "last",
 ) -> Prepared:
-    """The CLEAN paper's preparation: one row for each gene, the `top` by COPA (None: all), centred.
+    """One row for each gene, the `top` by the `filter` (None: all), centred.
 
     Rows with equal `gene_keys` are one gene; a negative key marks a row of no known gene.
     `logged` says that the values are logs that we took of counts or intensities.
@@ -49,10 +53,12 @@ def prepare(
 
     keep(usable_rows)
     keep(lambda values, ids: one_row_per_gene(values, ids, gene_keys[rows]))
-    if top is not None and logged:
+    if logged:
         keep(expressed_rows)
     if top is not None:
-        keep(lambda values, ids: top_by_copa(values, ids, top))
+        # Where hardly any row has a gene, the ids are of another kind, and those few deserve no favour.
+        favour_genes = unmapped == "last" and np.mean(gene_keys >= 0) >= 0.1
+        keep(lambda values, ids: top_rows(values, ids, top, filter, (gene_keys[rows] < 0) & favour_genes))
     return Prepared(rows, standardise(values, scale, center), notes + _missing_notes(values, ids[rows]))
 
 
@@ -85,13 +91,21 @@ def one_row_per_gene(values: Floats, ids: Names, gene_keys: Ints) -> tuple[Ints,
     return np.flatnonzero(~beaten), counted("collapsed", what, ids[beaten])
 
 
-def top_by_copa(values: Floats, ids: Names, top: int) -> tuple[Ints, list[Note]]:
-    """The `top` rows by COPA score, in the matrix's order."""
+def top_rows(values: Floats, ids: Names, top: int, filter: Filter, last: Bools) -> tuple[Ints, list[Note]]:
+    """The `top` rows by the filter's score, in the matrix's order. Those marked `last` are cut first."""
     if top >= len(values):
         return np.arange(len(values)), []
-    ranked = np.argsort(-copa_scores(values), kind="stable")
-    what = f"Rows outside the top {top:,} by COPA, left out"
-    return np.sort(ranked[:top]), counted("below_top", what, ids[np.sort(ranked[top:])])
+    name, scores = ("COPA", copa_scores) if filter == "copa" else ("standard deviation", _deviations)
+    cut = np.ones(len(values), bool)
+    cut[np.lexsort((-scores(values), last))[:top]] = False
+    return np.flatnonzero(~cut), [
+        *counted("unmapped_cut", "Rows with no gene, left out to make room for genes", ids[cut & last]),
+        *counted("below_top", f"Rows outside the top {top:,} by {name}, left out", ids[cut & ~last]),
+    ]
+
+
+def _deviations(values: Floats) -> Floats:
+    return (np.nanstd if np.isnan(values).any() else np.std)(values, axis=1, ddof=1)
 
 
 def copa_scores(values: Floats) -> Floats:

@@ -28,9 +28,15 @@ class _Ks(click.ParamType):  # type: ignore[type-arg]
 
 
 def gene_options(command: F) -> F:
-    """Adds `--top` and `--genes`. Pass the command's options through `with_top`."""
-    top = click.option("--top", type=_Top(), help="How many genes the COPA filter keeps. Default 10000.")
-    return top(click.option("--genes", type=CommaList(), help="Consider only these genes.")(command))
+    """Adds the options that choose genes. Pass the command's options through `with_top`."""
+    for option in (
+        click.option("--genes", type=CommaList(), help="Consider only these genes."),
+        click.option("--unmapped", help="Rows with no gene rank last (the default), or keep their place."),
+        click.option("--filter", help="What ranks the genes for --top: sd (the default) or copa."),
+        click.option("--top", type=_Top(), help="How many genes the filter keeps. Default 10000."),
+    ):
+        command = option(command)
+    return command
 
 
 def with_top(options: dict[str, Any]) -> dict[str, Any]:

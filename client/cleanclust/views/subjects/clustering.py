@@ -13,6 +13,14 @@ from cleanclust.views.provenance import datasets_of
 from cleanclust.views.tracks import Track, clinical_tracks
 from cleanclust.views.view import View
 
+# By whether the genes were centred, and scaled.
+_VALUE_LABELS = {
+    (True, True): "Scaled expression",
+    (True, False): "Centred expression",
+    (False, True): "Expression over its sd",
+    (False, False): "Expression",
+}
+
 
 class ClusteringView(View[Clustering]):
     tables = ("genes",)
@@ -39,7 +47,7 @@ def clustered_heat_map(clustering: Clustering, genes: pd.DataFrame, wanted: list
     matrix, linkage, samples = clustering.matrix, clustering.linkage, clustering.sample_linkage
     labels = clustering.labels
     tree = gene_tree(linkage) if labels is None else Hierarchy.from_labels(labels)
-    label = "Centred expression" if clustering.parameters.get("scale") is False else "Scaled expression"
+    label = _VALUE_LABELS[clustering.parameters.get("center", True), clustering.parameters.get("scale", True)]
     sample_tree = None if samples is None else Hierarchy.from_linkage(samples)
     return HeatMap.arrange(genes, matrix, label, tree, sample_tree, tracks_of(clustering, matrix, wanted))
 

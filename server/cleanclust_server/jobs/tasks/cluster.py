@@ -13,7 +13,7 @@ from ...analysis.csimm.sampler import check_run
 from ...analysis.distances import CORRELATIONS
 from ...analysis.kernel import Ints
 from ...analysis.linkage import linkage
-from ...analysis.preparation import Prepared, prepare
+from ...analysis.preparation import Filter, Prepared, Unmapped, prepare
 from ...store.results import NewResult
 from ..clusterings import new_clustering, sample_tree
 from ..datasets import StoredDataset, find_dataset
@@ -31,6 +31,8 @@ class GeneChoice(Model):
     top: int | None = Field(10_000, ge=2)
     all_genes: bool = False
     genes: list[str] = Field(default_factory=list)
+    filter: Filter = "sd"
+    unmapped: Unmapped = "last"
 
     @model_validator(mode="before")
     @classmethod
@@ -48,7 +50,15 @@ class GeneChoice(Model):
         work.reserve(5 * values.nbytes, f"preparing {dataset.release.label}", "Name fewer genes (genes=).")
         keys = pd.factorize(mapped.gene_ids[rows])[0]
         kept = prepare(
-            values, mapped.ids[rows], keys, top=self.top, scale=scale, center=center, logged=dataset.logged
+            values,
+            mapped.ids[rows],
+            keys,
+            top=self.top,
+            scale=scale,
+            center=center,
+            logged=dataset.logged,
+            filter=self.filter,
+            unmapped=self.unmapped,
         )
         if len(kept.rows) < 2:
             causes = "".join(f" {note.message}." for note in kept.notes)
