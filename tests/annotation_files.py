@@ -129,6 +129,7 @@ replaced_by: GO:0000005
 [Typedef]
 id: part_of
 name: part of
+name: part_of
 """
 GENE2GO = tabbed(
     ("#tax_id", "GeneID", "GO_ID"),

@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import time
+import zlib
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -49,6 +50,9 @@ class MockSources(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.files, self.requests, self.faults = {}, [], defaultdict(list)
         self.retry_after = 0
+        self.headers = []
+        # With this set, files have an ETag, and the rest of one can be asked for.
+        self.resumes = False
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -75,15 +79,23 @@ class MockSources(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, time.monotonic()))
+        self.server.headers.append(self.headers)
         faults = self.server.faults[self.path]
         with contextlib.suppress(ConnectionError):  # the client gave up
             self.play(faults.pop() if faults else None, self.server.files.get(self.path))
 
     def play(self, fault, body):
+        status, self.extra = 200, {}
+        if body and self.server.resumes:
+            self.extra["ETag"] = f'"{zlib.crc32(body)}"'
+            if self.headers["Range"] and self.headers["If-Range"] == self.extra["ETag"]:
+                start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+                self.extra["Content-Range"] = f"bytes {start}-{len(body) - 1}/{len(body)}"
+                status, body = 206, body[start:]
         if body is None:
             self.send_error(404)
         elif fault is None:
-            self.reply(200, body, len(body))
+            self.reply(status, body, len(body))
         elif fault.isdigit():
             self.reply(int(fault), b"no", 2)
         elif fault == "html":
@@ -93,12 +105,14 @@ class _Handler(BaseHTTPRequestHandler):
             self.reply(200, b"", 0)
         elif fault != "stall":
             half = body[: len(body) // 2].rstrip(b"\n")
-            self.reply(200, half, None if fault == "cut unframed" else len(body))
+            self.reply(status, half, None if fault == "cut unframed" else len(body))
         if fault in ("stall", "stall midway"):
             self.server.closing.wait()
 
     def reply(self, status, body, length):
         self.send_response(status)
+        for header in self.extra.items():
+            self.send_header(*header)
         if length is not None:
             self.send_header("Content-Length", str(length))
         if status == 429:

@@ -18,13 +18,13 @@ class Species:
     other_names: tuple[str, ...] = ()
     # Sources disagree on whether a microbe's genes belong to the species or to its reference strain.
     other_taxa: tuple[int, ...] = ()
+    has_own_gene_info: bool = True
 
     @property
     def gene_info(self) -> str:
-        """The species' own file under NCBI's GENE_INFO folder, or "" where it has none."""
-        if not self.gene_info_folder:
-            return ""
-        return f"{self.gene_info_folder}/{self.scientific.replace(' ', '_')}.gene_info.gz"
+        """The smallest file under NCBI's GENE_INFO folder that holds the species: its own, or its group's."""
+        name = self.scientific.replace(" ", "_") if self.has_own_gene_info else f"All_{self.gene_info_folder}"
+        return f"{self.gene_info_folder}/{name}.gene_info.gz"
 
 
 HUMAN = 9606
@@ -35,7 +35,17 @@ SPECIES = (
     Species(10090, "mouse", "Mus musculus", "mmu", "mm39", _MAMMALS),
     Species(10116, "rat", "Rattus norvegicus", "rno", "rn7", _MAMMALS),
     Species(9598, "chimpanzee", "Pan troglodytes", "ptr", "panTro6", _MAMMALS, ("chimp",)),
-    Species(9544, "macaque", "Macaca mulatta", "mcc", "rheMac10", "", ("rhesus", "rhesus macaque")),
+    Species(
+        9544,
+        "macaque",
+        "Macaca mulatta",
+        "mcc",
+        "rheMac10",
+        _MAMMALS,
+        ("rhesus", "rhesus macaque"),
+        (),
+        False,
+    ),
     Species(9615, "dog", "Canis familiaris", "cfa", "canFam3", _MAMMALS, ("Canis lupus familiaris",)),
     Species(9913, "cow", "Bos taurus", "bta", "bosTau9", _MAMMALS, ("cattle",)),
     Species(9823, "pig", "Sus scrofa", "ssc", "susScr11", _MAMMALS),
@@ -45,7 +55,9 @@ SPECIES = (
     Species(7227, "fly", "Drosophila melanogaster", "dme", "dm6", _INVERTEBRATES, ("fruit fly",)),
     Species(6239, "worm", "Caenorhabditis elegans", "cel", "ce11", _INVERTEBRATES),
     Species(559292, "yeast", "Saccharomyces cerevisiae", "sce", "", "Fungi", ("budding yeast",), (4932,)),
-    Species(4896, "fission yeast", "Schizosaccharomyces pombe", "spo", "", "", ("pombe",), (284812,)),
+    Species(
+        4896, "fission yeast", "Schizosaccharomyces pombe", "spo", "", "Fungi", ("pombe",), (284812,), False
+    ),
     Species(3702, "arabidopsis", "Arabidopsis thaliana", "ath", "", "Plants"),
 )
 

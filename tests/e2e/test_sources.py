@@ -251,3 +251,30 @@ def test_the_tata_box_is_found_in_real_tata_promoters(lab):
     )
     hits = lab.ingest_transfac(matrices, promoters, species="mouse").read("hits")
     assert (hits.set_id == "TBP").sum() > 0.15 * 1237
+
+
+def test_the_fly_is_paired_by_the_table_that_pairs_it(mock, lab):
+    mock.files[at.HOMOLOGENE] += tabbed((460, 7227, 2768677, "p53")).encode()
+    mock.files[at.GENE_ORTHOLOGS] = (
+        files.GENE_ORTHOLOGS + tabbed((7227, 2768677, "Ortholog", 7460, 5))
+    ).encode()
+    *_, newest = lab.ingest_all(skip=["genes", "go", "kegg", "transfac"])
+    pairs = lab.orthologs(["TP53", "BRCA2", "NOVEL"], source="human", target="fly")
+    assert pairs["target"].tolist() == ["2768677"] and "homologene@2" in pairs.attrs["releases"]
+    assert pairs.attrs["lost"] == ["BRCA2", "NOVEL"]
+    assert "Left without a pair: 'BRCA2', 'NOVEL'" in pairs.attrs["notes"]
+    with pytest.raises(NotApplicable, match="No pinned ortholog table"):
+        lab.orthologs(source="human", target="fly", pin=[newest.label])
+
+
+def test_several_species_share_the_large_downloads(mock, lab):
+    mock.files[at.GENE_INFO.replace("Homo_sapiens", "Mus_musculus")] = files.MOUSE_GENES.encode()
+    made = lab.ingest_all(species=["human", "mouse"], skip=["kegg", "transfac", "homologene", "orthologs"])
+    assert [f"{one.species}/{one.name}" for one in made] == [
+        "human/genes",
+        "mouse/genes",
+        "human/go",
+        "mouse/go",
+    ]
+    assert sets_in(lab, "go", "mouse") == {"GO:0000005": {"22059"}}
+    assert mock.asked(at.GENE2GO) == mock.asked(at.GENE_HISTORY) == 1

@@ -73,6 +73,44 @@ def test_a_passing_fault_is_overcome(mock, downloader, fault):
         assert public.homologene(source).text() == TEXT
 
 
+def test_a_download_names_its_agent(mock, downloader):
+    with downloader() as source:
+        public.homologene(source)
+    assert mock.headers[0]["User-Agent"].startswith("Mozilla/5.0 (compatible; cleanclust/")
+
+
+def test_a_cut_download_goes_on_where_it_stopped_so_long_as_it_gets_further(mock, downloader):
+    mock.resumes, mock.files[HOMOLOGENE] = True, (TEXT * 250).encode()
+    mock.fail(HOMOLOGENE, "cut", times=3)
+    with downloader(retries=1) as source:
+        assert public.homologene(source).path.read_bytes() == mock.files[HOMOLOGENE]
+    starts = [int(headers.get("Range", "bytes=0-")[6:-1]) for headers in mock.headers]
+    assert len(starts) == 4 and starts == sorted(set(starts))
+
+
+def test_a_file_that_changed_meanwhile_is_fetched_whole(mock, downloader):
+    def publish(stage, *_):
+        if stage.startswith("Waiting"):
+            mock.files[HOMOLOGENE] = (TEXT.upper() * 250).encode()
+
+    mock.resumes, mock.files[HOMOLOGENE] = True, (TEXT * 250).encode()
+    mock.fail(HOMOLOGENE, "cut", times=1)
+    with downloader(publish) as source:
+        assert public.homologene(source).path.read_text() == TEXT.upper() * 250
+    assert mock.headers[1]["Range"]
+
+
+def test_each_species_gets_the_files_that_suit_it(mock, downloader):
+    paths = {
+        "/ncbi/gene/DATA/GENE_INFO/Mammalia/All_Mammalia.gene_info.gz": (public.gene_info, 9544),
+        "/ncbi/gene/DATA/GENE_INFO/Fungi/All_Fungi.gene_info.gz": (public.gene_info, 4896),
+        "/ucsc/goldenPath/rn7/database/ncbiRefSeq.txt.gz": (public.ucsc_transcripts, 10116),
+    }
+    mock.files = {path: f"{path}\n".encode() for path in paths}
+    with downloader() as source:
+        assert [fetch(source, taxon).text().strip() for fetch, taxon in paths.values()] == list(paths)
+
+
 def test_a_cut_archive_of_unstated_length_fails_as_a_download(mock, downloader):
     mock.fail(GENE2GO, "cut unframed")
     with pytest.raises(DownloadFailed, match="truncated"), downloader() as source:

@@ -5,12 +5,13 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from ..connection import Connection
 from ..errors import InvalidInput
 from ..jobs import FileSource, JobOptions
 from ..results import Release
 from ..v1 import annotation_pb2 as pb
 from .base import Calls
-from .ids import id_texts
+from .gene_lists import listed
 
 
 class AnnotationCalls(Calls):
@@ -19,7 +20,7 @@ class AnnotationCalls(Calls):
         gene_info: FileSource | None = None,
         *,
         history: FileSource | None = None,
-        species: str | int | None = None,
+        species: str | int | Sequence[str | int] | None = None,
         **options: Unpack[JobOptions],
     ) -> Release | list[Release]:
         """Load NCBI's gene_info, and its gene_history for retired ids. With no `gene_info`, download both.
@@ -35,19 +36,19 @@ class AnnotationCalls(Calls):
         ontology: FileSource | None = None,
         annotations: FileSource | None = None,
         *,
-        species: str | int | None = None,
+        species: str | int | Sequence[str | int] | None = None,
         evidence: Sequence[str] | None = None,
         exclude_evidence: Sequence[str] | None = None,
         regulates: bool | None = None,
         name: str | None = None,
         **options: Unpack[JobOptions],
-    ) -> Release:
+    ) -> Release | list[Release]:
         """Load the Gene Ontology as the collection `go`, with the parts `go:bp`, `go:mf` and `go:cc`.
 
         Args:
             ontology: an OBO file. Default: download go-basic.obo.
             annotations: NCBI's gene2go or GAF 2.x. Default: download gene2go.
-            species: default human.
+            species: default human. Several share one download, and give a release each.
             evidence: keep only these codes; "experimental" stands for all of that kind.
             exclude_evidence: leave out these codes, such as ["IEA"].
             regulates: follow the regulates relations as well as is_a and part_of, as Bioconductor does.
@@ -86,6 +87,7 @@ class AnnotationCalls(Calls):
         *,
         species: str | int,
         layout: str | None = None,
+        id_column: int | None = None,
         probes: FileSource | pd.DataFrame | None = None,
         **options: Unpack[JobOptions],
     ) -> Release:
@@ -94,13 +96,14 @@ class AnnotationCalls(Calls):
         Args:
             sets: a GMT or GMX file, a file or DataFrame of set and gene, or a dict of each set's genes.
             layout: "gmt", "gmx" or "pairs", where neither the file's name nor its shape tells.
+            id_column: in GMT or GMX, whether a set's id is its field 1 or 2. Default: told from them.
             probes: for sets of probes, their probe table.
         """
         if isinstance(sets, list | tuple | set):
             raise InvalidInput("sets: should be a file, a DataFrame or a dict, such as {'name': genes}.")
         if isinstance(sets, pd.Series) and sets.map(pd.api.types.is_list_like).any():
             sets = sets.to_dict()
-        source = _pairs(sets) if isinstance(sets, Mapping) else sets
+        source = _pairs(self._connection, sets) if isinstance(sets, Mapping) else sets
         return self._run(
             pb.ImportSetsRequest,
             options,
@@ -108,17 +111,18 @@ class AnnotationCalls(Calls):
             sets=source,
             species=species,
             layout=layout,
+            id_column=id_column,
             probes=probes,
         )
 
 
-def _pairs(sets: Mapping[Any, Iterable[object]]) -> pd.DataFrame:
+def _pairs(connection: Connection, sets: Mapping[Any, Iterable[object]]) -> pd.DataFrame:
     names, members = [], []
     for name, genes in sets.items():
         if isinstance(genes, str | bytes) or not isinstance(genes, Iterable):
             raise InvalidInput(f"sets: the genes of {name!r} should be a list; got {repr(genes)[:80]}.")
         # An empty set goes too, for the server to note.
-        listed = id_texts(f"sets[{name!r}]", genes) or [""]
-        names += [str(name)] * len(listed)
-        members += listed
+        ids = listed(connection, f"sets[{name!r}]", genes).ids or [""]
+        names += [str(name)] * len(ids)
+        members += ids
     return pd.DataFrame({"set": names, "gene": members}, dtype="str")

@@ -1,26 +1,27 @@
 """Testing lists of genes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
+from ..connection import Connection
 from ..contract import build
 from ..errors import InvalidInput, examples
 from ..results.enrichment import Enrichment
 from ..v1 import enrichment_pb2 as pb
 from .base import Calls, reference
-from .ids import id_texts
+from .gene_lists import Genes, ListOptions, is_file, listed
 from .lookups import Collections
 from .set_tests import Background, SizeRange, background_fields, size_fields
 
 _IDS_PER_REQUEST = 15_000
 
 
-class EnrichOptions(TypedDict, total=False):
-    """The keywords of `enrich` and `enrich_many`.
+class EnrichOptions(ListOptions, total=False):
+    """The keywords of `enrich` and `enrich_many`. Those of `ListOptions` hold for every file.
 
-    background: required. The genes that a list could have held: a dataset, a list of ids, or "genome".
+    background: required. The genes that a list could have held: a dataset, ids or their file, or "genome".
     species: the lists' species. Default: the dataset's, or else the first collection's.
     set_size: the least and most background genes of a set. Default (10, None).
     max_q: only sets with q under this; 1 gives every eligible set. Default 0.1.
@@ -35,23 +36,24 @@ class EnrichOptions(TypedDict, total=False):
 
 
 class EnrichmentCalls(Calls):
-    def enrich(
-        self, genes: Iterable[object], sets: Collections, **options: Unpack[EnrichOptions]
-    ) -> Enrichment:
+    def enrich(self, genes: Genes, sets: Collections, **options: Unpack[EnrichOptions]) -> Enrichment:
         """Find the sets that are over-represented in a list: a one-sided Fisher test, adjusted by collection.
 
-        `genes` are Entrez ids, symbols, Ensembl ids, or row ids of the background dataset. `background` is
-        required; `EnrichOptions` describes it and the other keywords.
+        `genes` are Entrez ids, symbols, Ensembl ids, or row ids of the background dataset, or a file of
+        them. `background` is required; `EnrichOptions` describes it and the other keywords.
         """
-        request = pb.EnrichRequest(options=_message(sets, options), genes=id_texts("genes", genes))
         connection = self._connection
-        return connection.retrying(
+        given = listed(connection, "genes", genes, **_reading(options))
+        request = pb.EnrichRequest(options=_message(connection, sets, options), genes=given.ids)
+        found = connection.retrying(
             lambda: Enrichment(connection, (r.part for r in connection.stream(request)))
         )
+        found.notes[:0] = given.notes
+        return found
 
     def enrich_many(
         self,
-        lists: Mapping[object, Iterable[object]] | Iterable[Iterable[object]],
+        lists: Mapping[Any, Genes] | Iterable[Genes],
         sets: Collections,
         **options: Unpack[EnrichOptions],
     ) -> Enrichment:
@@ -59,12 +61,13 @@ class EnrichmentCalls(Calls):
         if not isinstance(lists, Iterable):
             raise InvalidInput(f"lists: should be a dict or a list of lists; got a {type(lists).__name__}.")
         keyed = list(lists.items() if hasattr(lists, "items") else enumerate(lists))
-        if single := [str(ids) for _, ids in keyed if np.isscalar(ids)]:
+        if single := [str(ids) for _, ids in keyed if np.isscalar(ids) and not is_file(ids)]:
             raise InvalidInput(
                 f"lists: should hold lists of ids; got {examples(single, 3)}. For one list, use enrich."
             )
-        texts = [id_texts(f"lists[{key!r}]", ids) for key, ids in keyed]
-        message, connection = _message(sets, options), self._connection
+        connection, reading = self._connection, _reading(options)
+        given = [listed(connection, f"lists[{key!r}]", ids, **reading) for key, ids in keyed]
+        texts, message = [one.ids for one in given], _message(connection, sets, options)
 
         def requests() -> Iterator[pb.EnrichManyRequest]:
             request, size = pb.EnrichManyRequest(options=message), 0
@@ -76,18 +79,25 @@ class EnrichmentCalls(Calls):
                 size += len(ids) + 1
             yield request
 
-        return connection.retrying(
+        found = connection.retrying(
             lambda: Enrichment(
                 connection, (r.part for r in connection.exchange(pb.EnrichManyRequest, requests()))
             )
         )
+        found.notes[:0] = dict.fromkeys(note for one in given for note in one.notes)
+        return found
 
 
-def _message(sets: Collections, options: EnrichOptions) -> pb.EnrichOptions:
+def _reading(options: EnrichOptions) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name in ListOptions.__annotations__}
+
+
+def _message(connection: Connection, sets: Collections, options: EnrichOptions) -> pb.EnrichOptions:
     if unknown := set(options) - set(EnrichOptions.__annotations__):
         raise InvalidInput(f"{', '.join(sorted(unknown))}: this call has no such option.")
-    name, listed = background_fields(options.get("background"))
+    name, ids = background_fields(options.get("background"), connection, **_reading(options))
     special = {"background": name, "set_size": size_fields("set_size", options.get("set_size"))}
-    message = build(pb.EnrichOptions, sets=reference(sets), **{**options, **special})
-    message.background_genes.extend(listed)
+    fields = {key: value for key, value in options.items() if key not in ("id_column", "header")}
+    message = build(pb.EnrichOptions, sets=reference(sets), **fields | special)
+    message.background_genes.extend(ids)
     return message

@@ -2,7 +2,7 @@
 
 import gzip
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -16,7 +16,7 @@ from ..errors import InvalidInput
 from ..results import Release
 from ..v1 import lookup_pb2 as pb
 from .base import Calls, frame, reference
-from .ids import id_texts
+from .gene_lists import Genes, Listed, ListOptions, listed
 
 Collections = str | Release | Sequence[str | Release]
 _SET_FIELDS = ("collection", "set_id", "name", "size", "part", "url")
@@ -71,31 +71,52 @@ class LookupCalls(Calls):
         columns = ("set_id", "name", "change", "old_size", "new_size", "gained", "lost")
         return self._table(pb.ListSetChangesRequest, columns, old=old, new=new, **scope)
 
-    def map_ids(self, ids: Iterable[object], **scope: Unpack[Scope]) -> pd.DataFrame:
+    def read_genes(self, genes: Genes, **options: Unpack[ListOptions]) -> list[str]:
+        """The ids in a file, as any call that takes a list of genes would read it. See `ListOptions`."""
+        if unknown := options.keys() - ListOptions.__annotations__.keys():
+            raise InvalidInput(f"{', '.join(sorted(unknown))}: this call has no such option.")
+        return listed(
+            self._connection, "genes", Path(genes) if isinstance(genes, str) else genes, **options
+        ).ids
+
+    def map_ids(
+        self,
+        ids: Genes,
+        *,
+        id_column: str | int | None = None,
+        header: bool | None = None,
+        **scope: Unpack[Scope],
+    ) -> pd.DataFrame:
         """Each id's gene_id and symbol, `how` it matched or why not, and an ambiguous id's `candidates`."""
         columns = ("id", "gene_id", "symbol", "how", "candidates")
-        table = self._table(pb.MapIdsRequest, columns, ids=id_texts("ids", ids), **scope)
+        given = self._ids(ids, id_column, header)
+        table = self._table(pb.MapIdsRequest, columns, ids=given.ids, **scope)
+        table.attrs["notes"][:0] = given.notes
         return _with_missing(table, "gene_id", "symbol")
 
     def orthologs(
         self,
-        ids: Iterable[object] | None = None,
+        ids: Genes | None = None,
         *,
         source: str | int,
         target: str | int,
         one_to_one: bool = False,
         symbols: bool = False,
+        id_column: str | int | None = None,
+        header: bool | None = None,
         pin: Sequence[str] | None = None,
     ) -> pd.DataFrame:
         """Pairs of `source`, the id as given, and `target`, an Entrez id. With no `ids`, every pair.
 
-        A gene with several orthologs has a row for each, or with `one_to_one` none.
+        A gene with several orthologs has a row for each, or with `one_to_one` none. `attrs["lost"]` lists
+        the ids that have no row.
         """
         extra = ("source_symbol", "target_symbol") * symbols
-        listed = None if ids is None else id_texts("ids", ids)
+        given = Listed([], []) if ids is None else self._ids(ids, id_column, header)
         fields = {"source": source, "target": target, "one_to_one": one_to_one, "pin": pin}
-        table = self._table(pb.ListOrthologsRequest, ("source", "target", *extra), ids=listed, **fields)
-        return _with_missing(table.iloc[:0] if listed == [] else table, *extra)
+        table = self._table(pb.ListOrthologsRequest, ("source", "target", *extra), ids=given.ids, **fields)
+        table.attrs["notes"][:0] = given.notes
+        return _with_missing(table.iloc[:0] if ids is not None and not given.ids else table, *extra)
 
     def export_gmt(
         self,
@@ -123,6 +144,9 @@ class LookupCalls(Calls):
         except OSError as error:
             raise InvalidInput(f"{path} cannot be written: {error.strerror}.") from error
         return target
+
+    def _ids(self, ids: Genes, id_column: str | int | None, header: bool | None) -> Listed:
+        return listed(self._connection, "ids", ids, id_column=id_column, header=header)
 
     def _members(self, symbols: bool, **fields: Any) -> pd.DataFrame:
         sets, attrs = self._listing(pb.ListSetsRequest, with_genes=True, symbols=symbols, **fields)
@@ -161,7 +185,8 @@ class LookupCalls(Calls):
                 replies = [self._connection.call(request)]
         items = [item for reply in replies for item in getattr(reply, reply.DESCRIPTOR.fields[0].name)]
         notes, inputs = replies[0].notes, replies[0].inputs
-        return items, {"notes": [note.message for note in notes], "releases": [used.name for used in inputs]}
+        attrs = {"notes": [note.message for note in notes], "releases": [used.name for used in inputs]}
+        return items, attrs | ({"lost": replies[0].lost[:]} if kind is pb.ListOrthologsRequest else {})
 
 
 def _with_missing(table: pd.DataFrame, *columns: str) -> pd.DataFrame:

@@ -77,7 +77,7 @@ class SourceCalls(Calls):
     def ingest_all(
         self,
         *,
-        species: str | int | None = None,
+        species: str | int | Sequence[str | int] | None = None,
         skip: Sequence[str] = (),
         loaded: Callable[[Release], None] | None = None,
     ) -> list[Release]:
@@ -87,25 +87,26 @@ class SourceCalls(Calls):
         One that has nothing for the species is passed over with a warning.
 
         Args:
-            species: default human.
+            species: default human. Several share the large downloads: about 1.5 GB, most of it gene2go.
             skip: the sources to leave out. KEGG is free for academic use only.
             loaded: called with each release as soon as it stands.
         """
-        steps: dict[str, Callable[[], Any]] = {
-            "genes": partial(self._run, annotation_pb2.IngestGenesRequest, {}, species=species),
-            "go": partial(self._run, annotation_pb2.IngestGoRequest, {}, species=species),
-            "kegg": partial(self.ingest_kegg, species=species),
-            "transfac": partial(self.ingest_transfac, species=species),
-            "homologene": partial(self._run, annotation_pb2.IngestHomologeneRequest, {}),
-            "orthologs": partial(self._run, annotation_pb2.IngestOrthologsRequest, {}),
+        each = [species] if species is None or isinstance(species, str | int) else list(species)
+        steps: dict[str, list[Callable[[], Any]]] = {
+            "genes": [partial(self._run, annotation_pb2.IngestGenesRequest, {}, species=species)],
+            "go": [partial(self._run, annotation_pb2.IngestGoRequest, {}, species=species)],
+            "kegg": [partial(self.ingest_kegg, species=one) for one in each],
+            "transfac": [partial(self.ingest_transfac, species=one) for one in each],
+            "homologene": [partial(self._run, annotation_pb2.IngestHomologeneRequest, {})],
+            "orthologs": [partial(self._run, annotation_pb2.IngestOrthologsRequest, {})],
         }
         skipped = {skip} if isinstance(skip, str) else set(skip)
         if unknown := skipped - steps.keys():
             raise InvalidInput(f"skip: {min(unknown)!r} is not one of {', '.join(steps)}")
         releases, failures = [], []
-        for source in (source for source in steps if source not in skipped):
+        for source, step in ((name, step) for name in steps if name not in skipped for step in steps[name]):
             try:
-                releases.append(steps[source]())
+                made = step()
             except NotFound as error:
                 warnings.warn(f"{source} was passed over. {error}", stacklevel=2)
             except (DownloadFailed, NotApplicable) as error:
@@ -113,8 +114,10 @@ class SourceCalls(Calls):
                     raise
                 failures.append(f"{source}: {error}")
             else:
-                if loaded:
-                    loaded(releases[-1])
+                for release in made if isinstance(made, list) else [made]:
+                    releases.append(release)
+                    if loaded:
+                        loaded(release)
         if failures:
             stored = ", ".join(release.label for release in releases) or "nothing"
             raise DownloadFailed("\n".join([f"Loaded {stored}. These failed; ingest each again:", *failures]))

@@ -1,49 +1,57 @@
 """Lists of ids as they are given on a command line."""
 
 import re
-import sys
 from collections.abc import Iterable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..errors import InvalidInput
+import click
 
-_SEPARATOR = re.compile(r"[\s,;]+")
+from ..list_files import ListFile, names_a_file
+from .app import F
 
-
-def names_a_file(argument: str) -> bool:
-    """`-` is standard input. No gene's name has such a suffix, and a path to an existing file is no id."""
-    suffixed = argument.lower().endswith((".txt", ".tsv", ".csv", ".grp", ".list", ".gz", ".xlsx"))
-    return argument == "-" or suffixed or (Path(argument).name != argument and Path(argument).exists())
+if TYPE_CHECKING:
+    from ..lab import Lab
 
 
-def given_ids(arguments: Iterable[str]) -> list[str]:
-    """The ids among the arguments, with each file's in its place."""
-    return [id for one in arguments for id in (read_ids if names_a_file(one) else _split)(one)]
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    context.meta[f"list {option.name}"] = value
 
 
-def _split(text: str) -> list[str]:
-    return [id for cell in _SEPARATOR.split(text) if (id := cell.strip("\"'"))]
+def list_options(command: F) -> F:
+    """Adds `--id-column` and `--header`, which hold for each file of genes that the command takes."""
+    for names, text in (
+        ("--id-column", "In a table of genes, their column: its heading, or its number from 1."),
+        (
+            "--header/--no-header",
+            "Whether a file of genes starts with a heading. Default: told from its ids.",
+        ),
+    ):
+        option = click.option(
+            names, default=None, is_eager=True, expose_value=False, callback=_remember, help=text
+        )
+        command = option(command)
+    return command
 
 
-def read_ids(path: str) -> list[str]:
-    """One id a line, or all on one line. A table is refused: its numbers would pass for Entrez ids."""
-    name = "Standard input" if path == "-" else path
-    try:
-        text = (sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InvalidInput(
-            f"{name}: this is not plain UTF-8 text. Save it as that, one id a line."
-        ) from error
-    lines = {
-        number: ids
-        for number, line in enumerate(text.splitlines(), 1)
-        if (ids := _split(line)) and not ids[0].startswith("#")
-    }
-    if not lines:
-        raise InvalidInput(f"{name}: there are no ids. Check that it was saved whole.")
-    # The first line may be a heading of several words.
-    if wide := [number for number, ids in list(lines.items())[1:] if len(ids) > 1]:
-        raise InvalidInput(f"{name}, line {wide[0]}: there is more than one column. Give one id a line.")
-    if len(lines) == 1:
-        return next(iter(lines.values()))
-    return [" ".join(ids) for ids in lines.values()]
+def list_file(path: str) -> ListFile:
+    stated = click.get_current_context().meta
+    return ListFile(path, stated.get("list id_column"), stated.get("list header"))
+
+
+def read_genes(
+    context: click.Context, option: click.Parameter, value: str | None
+) -> ListFile | list[str] | None:
+    """The callback of an option that takes a file, or ids with commas between them."""
+    if value is None:
+        return None
+    return (
+        list_file(value) if names_a_file(value) else [id for cell in value.split(",") if (id := cell.strip())]
+    )
+
+
+def given_genes(lab: "Lab", arguments: Iterable[str]) -> ListFile | list[str]:
+    """One file, or else the ids among the arguments, with each file's in its place."""
+    sources = [list_file(one) if names_a_file(one) else re.findall(r"[^\s,;\"']+", one) for one in arguments]
+    if len(sources) == 1:
+        return sources[0]
+    return [id for source in sources for id in lab.read_genes(source)]

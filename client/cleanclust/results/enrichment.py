@@ -30,7 +30,10 @@ class Enrichment(Result):
 
     @property
     def table(self) -> pd.DataFrame:
-        """Best first: collection, set_id, name, overlap, size, fold, p, q, score (-log10 q) and genes."""
+        """Best first: collection, set_id, name, overlap, size, fold, p, q, score (-log10 q) and genes.
+
+        Where a collection other than GO has links, `url` follows.
+        """
         return self.read("table")
 
     @property

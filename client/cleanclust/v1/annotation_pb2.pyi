@@ -24,8 +24,6 @@ class IngestGenesRequest(google.protobuf.message.Message):
     GENE_INFO_FIELD_NUMBER: builtins.int
     HISTORY_FIELD_NUMBER: builtins.int
     SPECIES_FIELD_NUMBER: builtins.int
-    species: builtins.str
-    """A name or an NCBI taxon id. Default: each species of the file, or human for a download."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -38,13 +36,17 @@ class IngestGenesRequest(google.protobuf.message.Message):
     def history(self) -> cleanclust.v1.common_pb2.File:
         """NCBI's gene_history, through which retired ids map."""
 
+    @property
+    def species(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Names or NCBI taxon ids. Default: each species of the file, or human for a download."""
+
     def __init__(
         self,
         *,
         options: cleanclust.v1.common_pb2.JobOptions | None = ...,
         gene_info: cleanclust.v1.common_pb2.File | None = ...,
         history: cleanclust.v1.common_pb2.File | None = ...,
-        species: builtins.str = ...,
+        species: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["gene_info", b"gene_info", "history", b"history", "options", b"options"]) -> builtins.bool: ...
     def ClearField(self, field_name: typing.Literal["gene_info", b"gene_info", "history", b"history", "options", b"options", "species", b"species"]) -> None: ...
@@ -86,8 +88,6 @@ class IngestGoRequest(google.protobuf.message.Message):
     EXCLUDE_EVIDENCE_FIELD_NUMBER: builtins.int
     REGULATES_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
-    species: builtins.str
-    """A name or an NCBI taxon id. Default human."""
     regulates: builtins.bool
     """Follow the three regulates relations as well as is_a and part_of, as Bioconductor does."""
     name: builtins.str
@@ -105,6 +105,10 @@ class IngestGoRequest(google.protobuf.message.Message):
         """NCBI's gene2go, or GAF 2.x. Without it, the server downloads gene2go."""
 
     @property
+    def species(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Names or NCBI taxon ids, which share one download. Default human."""
+
+    @property
     def evidence(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Keep only these evidence codes; `experimental` stands for all of that kind. Default: every code."""
 
@@ -118,7 +122,7 @@ class IngestGoRequest(google.protobuf.message.Message):
         options: cleanclust.v1.common_pb2.JobOptions | None = ...,
         ontology: cleanclust.v1.common_pb2.File | None = ...,
         annotations: cleanclust.v1.common_pb2.File | None = ...,
-        species: builtins.str = ...,
+        species: collections.abc.Iterable[builtins.str] | None = ...,
         evidence: collections.abc.Iterable[builtins.str] | None = ...,
         exclude_evidence: collections.abc.Iterable[builtins.str] | None = ...,
         regulates: builtins.bool = ...,
@@ -138,7 +142,7 @@ class IngestGoResponse(google.protobuf.message.Message):
     JOB_FIELD_NUMBER: builtins.int
     @property
     def job(self) -> cleanclust.v1.job_pb2.Job:
-        """Its release is the collection."""
+        """It makes a release for each species."""
 
     def __init__(
         self,
@@ -264,12 +268,15 @@ class ImportSetsRequest(google.protobuf.message.Message):
     SPECIES_FIELD_NUMBER: builtins.int
     LAYOUT_FIELD_NUMBER: builtins.int
     PROBES_FIELD_NUMBER: builtins.int
+    ID_COLUMN_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The collection's name."""
     species: builtins.str
     """A name or an NCBI taxon id."""
     layout: builtins.str
     """`gmt`, `gmx` or `pairs`. Default: told by the file's name, or else by its shape."""
+    id_column: builtins.int
+    """In GMT or GMX, whether a set's id is its field 1 or, as in Reactome's, 2. Default: told from them."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -291,9 +298,11 @@ class ImportSetsRequest(google.protobuf.message.Message):
         species: builtins.str = ...,
         layout: builtins.str = ...,
         probes: cleanclust.v1.common_pb2.File | None = ...,
+        id_column: builtins.int | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["options", b"options", "probes", b"probes", "sets", b"sets"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["layout", b"layout", "name", b"name", "options", b"options", "probes", b"probes", "sets", b"sets", "species", b"species"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_id_column", b"_id_column", "id_column", b"id_column", "options", b"options", "probes", b"probes", "sets", b"sets"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_id_column", b"_id_column", "id_column", b"id_column", "layout", b"layout", "name", b"name", "options", b"options", "probes", b"probes", "sets", b"sets", "species", b"species"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_id_column", b"_id_column"]) -> typing.Literal["id_column"] | None: ...
 
 global___ImportSetsRequest = ImportSetsRequest
 

@@ -26,7 +26,7 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import record_pb2 as cleanclust_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/enrichment.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x1a\x63leanclust/v1/record.proto\"\x99\x01\n\rEnrichOptions\x12\x0c\n\x04sets\x18\x01 \x03(\t\x12\x12\n\nbackground\x18\x02 \x01(\t\x12\x18\n\x10\x62\x61\x63kground_genes\x18\x03 \x03(\t\x12\x0f\n\x07species\x18\x04 \x01(\t\x12\x10\n\x08set_size\x18\x05 \x03(\r\x12\x12\n\x05max_q\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0b\n\x03pin\x18\x07 \x03(\tB\x08\n\x06_max_q\"z\n\nEnrichPart\x12\r\n\x05table\x18\x01 \x01(\t\x12$\n\x06\x63hunks\x18\x02 \x03(\x0b\x32\x14.cleanclust.v1.Chunk\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x12%\n\x06result\x18\x04 \x01(\x0b\x32\x15.cleanclust.v1.Result\"M\n\rEnrichRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12\r\n\x05genes\x18\x02 \x03(\t\"9\n\x0e\x45nrichResponse\x12\'\n\x04part\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.EnrichPart\"\'\n\x08GeneList\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"j\n\x11\x45nrichManyRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12&\n\x05lists\x18\x02 \x03(\x0b\x32\x17.cleanclust.v1.GeneList\"=\n\x12\x45nrichManyResponse\x12\'\n\x04part\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.EnrichPart2\xbf\x01\n\x11\x45nrichmentService\x12M\n\x06\x45nrich\x12\x1c.cleanclust.v1.EnrichRequest\x1a\x1d.cleanclust.v1.EnrichResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12[\n\nEnrichMany\x12 .cleanclust.v1.EnrichManyRequest\x1a!.cleanclust.v1.EnrichManyResponse\"\x04\xa0\xbb\x18\x01(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/enrichment.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x1a\x63leanclust/v1/record.proto\"\xa9\x01\n\rEnrichOptions\x12\x0c\n\x04sets\x18\x01 \x03(\t\x12\x12\n\nbackground\x18\x02 \x01(\t\x12\x18\n\x10\x62\x61\x63kground_genes\x18\x03 \x03(\t\x12\x0f\n\x07species\x18\x04 \x01(\t\x12\x10\n\x08set_size\x18\x05 \x03(\r\x12\x12\n\x05max_q\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x0b\n\x03pin\x18\x07 \x03(\t\x12\x0e\n\x06\x65ntrez\x18\x08 \x01(\x08\x42\x08\n\x06_max_q\"z\n\nEnrichPart\x12\r\n\x05table\x18\x01 \x01(\t\x12$\n\x06\x63hunks\x18\x02 \x03(\x0b\x32\x14.cleanclust.v1.Chunk\x12\x10\n\x08\x63omplete\x18\x03 \x01(\x08\x12%\n\x06result\x18\x04 \x01(\x0b\x32\x15.cleanclust.v1.Result\"M\n\rEnrichRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12\r\n\x05genes\x18\x02 \x03(\t\"9\n\x0e\x45nrichResponse\x12\'\n\x04part\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.EnrichPart\"\'\n\x08GeneList\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"j\n\x11\x45nrichManyRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12&\n\x05lists\x18\x02 \x03(\x0b\x32\x17.cleanclust.v1.GeneList\"=\n\x12\x45nrichManyResponse\x12\'\n\x04part\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.EnrichPart2\xbf\x01\n\x11\x45nrichmentService\x12M\n\x06\x45nrich\x12\x1c.cleanclust.v1.EnrichRequest\x1a\x1d.cleanclust.v1.EnrichResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12[\n\nEnrichMany\x12 .cleanclust.v1.EnrichManyRequest\x1a!.cleanclust.v1.EnrichManyResponse\"\x04\xa0\xbb\x18\x01(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,19 +38,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENRICHMENTSERVICE'].methods_by_name['EnrichMany']._loaded_options = None
   _globals['_ENRICHMENTSERVICE'].methods_by_name['EnrichMany']._serialized_options = b'\240\273\030\001'
   _globals['_ENRICHOPTIONS']._serialized_start=106
-  _globals['_ENRICHOPTIONS']._serialized_end=259
-  _globals['_ENRICHPART']._serialized_start=261
-  _globals['_ENRICHPART']._serialized_end=383
-  _globals['_ENRICHREQUEST']._serialized_start=385
-  _globals['_ENRICHREQUEST']._serialized_end=462
-  _globals['_ENRICHRESPONSE']._serialized_start=464
-  _globals['_ENRICHRESPONSE']._serialized_end=521
-  _globals['_GENELIST']._serialized_start=523
-  _globals['_GENELIST']._serialized_end=562
-  _globals['_ENRICHMANYREQUEST']._serialized_start=564
-  _globals['_ENRICHMANYREQUEST']._serialized_end=670
-  _globals['_ENRICHMANYRESPONSE']._serialized_start=672
-  _globals['_ENRICHMANYRESPONSE']._serialized_end=733
-  _globals['_ENRICHMENTSERVICE']._serialized_start=736
-  _globals['_ENRICHMENTSERVICE']._serialized_end=927
+  _globals['_ENRICHOPTIONS']._serialized_end=275
+  _globals['_ENRICHPART']._serialized_start=277
+  _globals['_ENRICHPART']._serialized_end=399
+  _globals['_ENRICHREQUEST']._serialized_start=401
+  _globals['_ENRICHREQUEST']._serialized_end=478
+  _globals['_ENRICHRESPONSE']._serialized_start=480
+  _globals['_ENRICHRESPONSE']._serialized_end=537
+  _globals['_GENELIST']._serialized_start=539
+  _globals['_GENELIST']._serialized_end=578
+  _globals['_ENRICHMANYREQUEST']._serialized_start=580
+  _globals['_ENRICHMANYREQUEST']._serialized_end=686
+  _globals['_ENRICHMANYRESPONSE']._serialized_start=688
+  _globals['_ENRICHMANYRESPONSE']._serialized_end=749
+  _globals['_ENRICHMENTSERVICE']._serialized_start=752
+  _globals['_ENRICHMENTSERVICE']._serialized_end=943
 # @@protoc_insertion_point(module_scope)

@@ -27,12 +27,17 @@ class EnrichOptions(google.protobuf.message.Message):
     SET_SIZE_FIELD_NUMBER: builtins.int
     MAX_Q_FIELD_NUMBER: builtins.int
     PIN_FIELD_NUMBER: builtins.int
+    ENTREZ_FIELD_NUMBER: builtins.int
     background: builtins.str
     """The genes that a list could have held: a dataset's name, or `genome` for the protein-coding genes."""
     species: builtins.str
-    """The lists' species. Default: the dataset's, or else the first collection's."""
+    """The lists' species. Default: the dataset's, or else the first collection's; a list in another
+    species' spelling is then refused.
+    """
     max_q: builtins.float
     """Only sets with q under this; 1 gives every eligible set. Default 0.1."""
+    entrez: builtins.bool
+    """Take numbers as Entrez ids, even where they look like ranks or row numbers."""
     @property
     def sets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Collections, as in `go`, `go:bp`, `go@3` or `human/go`. q is adjusted within each."""
@@ -59,9 +64,10 @@ class EnrichOptions(google.protobuf.message.Message):
         set_size: collections.abc.Iterable[builtins.int] | None = ...,
         max_q: builtins.float | None = ...,
         pin: collections.abc.Iterable[builtins.str] | None = ...,
+        entrez: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_max_q", b"_max_q", "max_q", b"max_q"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_max_q", b"_max_q", "background", b"background", "background_genes", b"background_genes", "max_q", b"max_q", "pin", b"pin", "set_size", b"set_size", "sets", b"sets", "species", b"species"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_max_q", b"_max_q", "background", b"background", "background_genes", b"background_genes", "entrez", b"entrez", "max_q", b"max_q", "pin", b"pin", "set_size", b"set_size", "sets", b"sets", "species", b"species"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_max_q", b"_max_q"]) -> typing.Literal["max_q"] | None: ...
 
 global___EnrichOptions = EnrichOptions

@@ -28,7 +28,8 @@ if _version_not_supported:
 class EnrichmentServiceStub(object):
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
-    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written);
+    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
+    and `url` where a collection other than GO has links;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.
@@ -55,7 +56,8 @@ class EnrichmentServiceStub(object):
 class EnrichmentServiceServicer(object):
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
-    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written);
+    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
+    and `url` where a collection other than GO has links;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.
@@ -99,7 +101,8 @@ def add_EnrichmentServiceServicer_to_server(servicer, server):
 class EnrichmentService(object):
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
-    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written);
+    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
+    and `url` where a collection other than GO has links;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.

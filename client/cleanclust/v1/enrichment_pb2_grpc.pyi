@@ -20,7 +20,8 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
 class EnrichmentServiceStub:
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
-    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written);
+    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
+    and `url` where a collection other than GO has links;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.
@@ -42,7 +43,8 @@ class EnrichmentServiceStub:
 class EnrichmentServiceAsyncStub:
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
-    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written);
+    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
+    and `url` where a collection other than GO has links;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.
@@ -63,7 +65,8 @@ class EnrichmentServiceAsyncStub:
 class EnrichmentServiceServicer(metaclass=abc.ABCMeta):
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
-    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written);
+    background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
+    and `url` where a collection other than GO has links;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.

@@ -298,7 +298,7 @@ class MappedId(google.protobuf.message.Message):
     symbol: builtins.str
     """That gene's symbol."""
     how: builtins.str
-    """How it matched: `entrez`, `symbol`, `accession`, `alias`, `retired id` or `retired symbol`.
+    """How it matched: `entrez`, `symbol`, `accession`, `alias`, `mangled`, `retired id` or `retired symbol`.
     Or why it did not: `ambiguous`, `date`, `withdrawn` or `unknown`.
     """
     @property
@@ -393,6 +393,68 @@ class MapIdsResponse(google.protobuf.message.Message):
 global___MapIdsResponse = MapIdsResponse
 
 @typing.final
+class ReadGeneListRequest(google.protobuf.message.Message):
+    """A piece of a file of genes. All but `data` is taken from the first piece."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    ID_COLUMN_FIELD_NUMBER: builtins.int
+    HEADER_FIELD_NUMBER: builtins.int
+    ENTREZ_FIELD_NUMBER: builtins.int
+    data: builtins.bytes
+    """The next bytes of the file, which may have 64 MiB in all."""
+    name: builtins.str
+    """The name that messages show for it."""
+    id_column: builtins.str
+    """In a table, the column of genes: its heading, or its number from 1."""
+    header: builtins.bool
+    """Whether the first row is a heading. Default: told from the gene tables."""
+    entrez: builtins.bool
+    """Take a column of numbers as Entrez ids, even where it stands beside other genes."""
+    def __init__(
+        self,
+        *,
+        data: builtins.bytes = ...,
+        name: builtins.str = ...,
+        id_column: builtins.str = ...,
+        header: builtins.bool | None = ...,
+        entrez: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_header", b"_header", "header", b"header"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_header", b"_header", "data", b"data", "entrez", b"entrez", "header", b"header", "id_column", b"id_column", "name", b"name"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_header", b"_header"]) -> typing.Literal["header"] | None: ...
+
+global___ReadGeneListRequest = ReadGeneListRequest
+
+@typing.final
+class ReadGeneListResponse(google.protobuf.message.Message):
+    """The next ids of the file."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    IDS_FIELD_NUMBER: builtins.int
+    NOTES_FIELD_NUMBER: builtins.int
+    @property
+    def ids(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The ids as they are written."""
+
+    @property
+    def notes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.Note]:
+        """In the first reply: what was skipped."""
+
+    def __init__(
+        self,
+        *,
+        ids: collections.abc.Iterable[builtins.str] | None = ...,
+        notes: collections.abc.Iterable[cleanclust.v1.common_pb2.Note] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["ids", b"ids", "notes", b"notes"]) -> None: ...
+
+global___ReadGeneListResponse = ReadGeneListResponse
+
+@typing.final
 class OrthologPair(google.protobuf.message.Message):
     """A gene and one of its orthologs."""
 
@@ -478,6 +540,7 @@ class ListOrthologsResponse(google.protobuf.message.Message):
     NEXT_PAGE_TOKEN_FIELD_NUMBER: builtins.int
     INPUTS_FIELD_NUMBER: builtins.int
     NOTES_FIELD_NUMBER: builtins.int
+    LOST_FIELD_NUMBER: builtins.int
     next_page_token: builtins.str
     """Empty on the last page."""
     @property
@@ -492,6 +555,10 @@ class ListOrthologsResponse(google.protobuf.message.Message):
     def notes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.Note]:
         """Counts of the ids that did not map or have no ortholog, over all pages."""
 
+    @property
+    def lost(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The ids that have no pair, over all pages."""
+
     def __init__(
         self,
         *,
@@ -499,7 +566,8 @@ class ListOrthologsResponse(google.protobuf.message.Message):
         next_page_token: builtins.str = ...,
         inputs: collections.abc.Iterable[cleanclust.v1.record_pb2.Input] | None = ...,
         notes: collections.abc.Iterable[cleanclust.v1.common_pb2.Note] | None = ...,
+        lost: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["inputs", b"inputs", "next_page_token", b"next_page_token", "notes", b"notes", "pairs", b"pairs"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["inputs", b"inputs", "lost", b"lost", "next_page_token", b"next_page_token", "notes", b"notes", "pairs", b"pairs"]) -> None: ...
 
 global___ListOrthologsResponse = ListOrthologsResponse

@@ -54,6 +54,11 @@ class LookupServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_lookup__pb2.MapIdsRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.MapIdsResponse.FromString,
                 _registered_method=True)
+        self.ReadGeneList = channel.stream_stream(
+                '/cleanclust.v1.LookupService/ReadGeneList',
+                request_serializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListResponse.FromString,
+                _registered_method=True)
         self.ListOrthologs = channel.unary_unary(
                 '/cleanclust.v1.LookupService/ListOrthologs',
                 request_serializer=cleanclust_dot_v1_dot_lookup__pb2.ListOrthologsRequest.SerializeToString,
@@ -90,6 +95,13 @@ class LookupServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadGeneList(self, request_iterator, context):
+        """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListOrthologs(self, request, context):
         """Lists pairs of orthologs.
         """
@@ -114,6 +126,11 @@ def add_LookupServiceServicer_to_server(servicer, server):
                     servicer.MapIds,
                     request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.MapIdsRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_lookup__pb2.MapIdsResponse.SerializeToString,
+            ),
+            'ReadGeneList': grpc.stream_stream_rpc_method_handler(
+                    servicer.ReadGeneList,
+                    request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListResponse.SerializeToString,
             ),
             'ListOrthologs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOrthologs,
@@ -207,6 +224,33 @@ class LookupService(object):
             '/cleanclust.v1.LookupService/MapIds',
             cleanclust_dot_v1_dot_lookup__pb2.MapIdsRequest.SerializeToString,
             cleanclust_dot_v1_dot_lookup__pb2.MapIdsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadGeneList(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_stream(
+            request_iterator,
+            target,
+            '/cleanclust.v1.LookupService/ReadGeneList',
+            cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListRequest.SerializeToString,
+            cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -44,6 +44,12 @@ class LookupServiceStub:
     ]
     """Maps ids to Entrez genes, and says how, or why not."""
 
+    ReadGeneList: grpc.StreamStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.ReadGeneListRequest,
+        cleanclust.v1.lookup_pb2.ReadGeneListResponse,
+    ]
+    """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored."""
+
     ListOrthologs: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.lookup_pb2.ListOrthologsRequest,
         cleanclust.v1.lookup_pb2.ListOrthologsResponse,
@@ -75,6 +81,12 @@ class LookupServiceAsyncStub:
         cleanclust.v1.lookup_pb2.MapIdsResponse,
     ]
     """Maps ids to Entrez genes, and says how, or why not."""
+
+    ReadGeneList: grpc.aio.StreamStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.ReadGeneListRequest,
+        cleanclust.v1.lookup_pb2.ReadGeneListResponse,
+    ]
+    """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored."""
 
     ListOrthologs: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.lookup_pb2.ListOrthologsRequest,
@@ -113,6 +125,14 @@ class LookupServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.lookup_pb2.MapIdsResponse, collections.abc.Awaitable[cleanclust.v1.lookup_pb2.MapIdsResponse]]:
         """Maps ids to Entrez genes, and says how, or why not."""
+
+    @abc.abstractmethod
+    def ReadGeneList(
+        self,
+        request_iterator: _MaybeAsyncIterator[cleanclust.v1.lookup_pb2.ReadGeneListRequest],
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.lookup_pb2.ReadGeneListResponse], collections.abc.AsyncIterator[cleanclust.v1.lookup_pb2.ReadGeneListResponse]]:
+        """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored."""
 
     @abc.abstractmethod
     def ListOrthologs(

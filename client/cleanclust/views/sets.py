@@ -1,4 +1,4 @@
-"""The web pages of gene sets, told from their ids."""
+"""The web pages of gene sets."""
 
 import re
 
@@ -15,8 +15,10 @@ _ADDRESSES = (
 )
 
 
-def address(set_id: str) -> str:
-    """The page of a set, where its id tells. Empty otherwise."""
+def address(set_id: str, url: str = "") -> str:
+    """The page of a set: its collection's link if that is a web address, or what its id tells, or empty."""
+    if url.startswith(("http://", "https://")):
+        return url
     return next((page.format(set_id) for form, page in _ADDRESSES if re.fullmatch(form, set_id)), "")
 
 

@@ -18,6 +18,7 @@ from cleanclust_ingest.tables import Row, read_rows, read_table
 _URL = re.compile(r"https?://\S+")
 _NO_DESCRIPTION = {"", "na", "n/a", "nan", "null", "none", "-", "-666"}
 _NO_GENE = {"", "NA", "#N/A"}
+_ACCESSION = re.compile(r"[A-Za-z][A-Za-z_:-]*\d{2,}(\.\d+)?")
 _WEIGHT = re.compile(r",-?\d+\.\d+$")
 _SET_HEADING = re.compile(
     r"(gene.?)?(set|term|pathway|signature|category|group|module|cluster|list|gs|go)s?.?(id|name)?|name",
@@ -43,7 +44,10 @@ class WrittenSet(NamedTuple):
 
 
 def read_gene_sets(
-    file: InputFile, layout: str = "", genes_among: Callable[[list[str]], set[str]] = lambda texts: set()
+    file: InputFile,
+    layout: str = "",
+    genes_among: Callable[[list[str]], set[str]] = lambda texts: set(),
+    id_column: int | None = None,
 ) -> SetTables:
     """The sets of a file whose `layout` is gmt, gmx or pairs. Unless given, its name or its shape tells.
 
@@ -64,6 +68,9 @@ def read_gene_sets(
         sets = [WrittenSet(cells[0], "".join(cells[1:2]), cells[2:], line) for line, cells in rows]
     if layout != "pairs":
         _check_descriptions(file, sets, genes_among)
+        if id_column == 2 or (id_column is None and _names_come_first(sets)):
+            sets = [one._replace(set_id=one.description, description=one.set_id) for one in sets]
+            notes.append(Note("names_first", "Each set's id was taken from its second field (`id_column`)"))
     tables = _set_tables(sets, file.error)
     return SetTables(tables.sets, tables.members, notes + tables.notes)
 
@@ -125,6 +132,13 @@ def _labels(one: WrittenSet) -> tuple[str, str, str, str]:
     url = one.description if _URL.fullmatch(one.description) else ""
     described = not url and one.description.lower() not in _NO_DESCRIPTION
     return one.set_id, one.description if described else one.set_id, "", url
+
+
+def _names_come_first(sets: list[WrittenSet]) -> bool:
+    """As in Reactome's GMT: words, and then an accession that no other set has."""
+    worded = sum(" " in one.set_id or (one.set_id.istitle() and one.set_id.isalpha()) for one in sets)
+    accessions = {one.description for one in sets if _ACCESSION.fullmatch(one.description)}
+    return len(accessions) == len(sets) < 2 * worded
 
 
 def _layout_of(file: InputFile, rows: list[Row]) -> str:

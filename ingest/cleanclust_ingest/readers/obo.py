@@ -39,6 +39,8 @@ def read_obo(file: InputFile) -> Ontology:
     from goatools.obo_parser import OBOReader
 
     text = "\n".join(line for block in file.blocks() for line in _NEEDED_LINES.findall(block[:-1]))
+    # Only terms matter, and other stanzas may repeat what goatools allows once.
+    text = re.sub(r"\n\[(?!Term\])\w+\](?:\n(?!\[).*)*", "", text)
     # goatools keeps only a term's last replaced_by, but all of its relationships.
     text = text.replace("\nreplaced_by: ", "\nrelationship: replaced_by ")
     # goatools takes only a path, which it opens in the locale's encoding, and ends a stanza at a blank line.

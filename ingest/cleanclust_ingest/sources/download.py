@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from dataclasses import dataclass
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -13,15 +14,22 @@ from typing import Self
 import requests
 
 from cleanclust.errors import DownloadFailed, InvalidInput, LimitExceeded
+from cleanclust.version import __version__
 from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.sources.settings import SourceSettings
 
 Progress = Callable[[str, float, float], None]
-Request = Callable[[], requests.Response]
+Request = Callable[[dict[str, str]], requests.Response]
 
+# GO's server refuses the agents of plain HTTP libraries.
+_HEADERS = {
+    "User-Agent": f"Mozilla/5.0 (compatible; cleanclust/{__version__})",
+    "Accept-Encoding": "identity",
+}
+_GZIP = b"\x1f\x8b"
 _POLL_SECONDS = 0.1
 _LONGEST_WAIT_SECONDS = 120
-_CHUNK_BYTES = 1 << 18
+_CHUNK_BYTES = 1 << 16
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*[<{]")  # no file of any source starts like HTML, XML or JSON
 
 
@@ -31,6 +39,24 @@ class _Fault(Exception):
     def __init__(self, cause: str, *, lasting: bool = False, wait: float = 0) -> None:
         super().__init__(cause)
         self.lasting, self.wait = lasting, wait
+
+
+@dataclass
+class _Partial:
+    """A file on its way, from one attempt to the next. `version` is the source's ETag or date for it."""
+
+    path: Path
+    received: int = 0
+    expected: int = 0
+    version: str = ""
+    first: bytes = b""
+    resumed: bool = False
+
+    def range_headers(self) -> dict[str, str]:
+        """Ask for the rest only where the halves of two versions cannot be joined unseen. gzip has a CRC."""
+        if not (0 < self.received < self.expected and (self.version or self.first.startswith(_GZIP))):
+            return {}
+        return {"Range": f"bytes={self.received}-"} | ({"If-Range": self.version} if self.version else {})
 
 
 class Downloader:
@@ -47,6 +73,7 @@ class Downloader:
         self._temporary = tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name)
         self._names: list[str] = []
+        self._got: dict[str, InputFile] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -59,26 +86,29 @@ class Downloader:
             ) from None
 
     def get(self, source: str, base_url: str, path: str) -> InputFile:
-        """The file at `path` under the base address of `source`."""
-        return self.fetch(
-            f"{source}'s {path.rpartition('/')[2]}",
-            lambda: requests.get(
-                f"{base_url.rstrip('/')}/{path}",
-                stream=True,
-                timeout=self.settings.timeout_seconds,
-                headers={"Accept-Encoding": "identity"},
-            ),
-        )
+        """The file at `path` under the base address of `source`. It is fetched only once."""
+        url = f"{base_url.rstrip('/')}/{path}"
+        if url not in self._got:
+            self._got[url] = self.fetch(
+                f"{source}'s {path.rpartition('/')[2]}",
+                lambda headers: requests.get(
+                    url, stream=True, timeout=self.settings.timeout_seconds, headers=_HEADERS | headers
+                ),
+            )
+        return self._got[url]
 
     def fetch(self, name: str, request: Request) -> InputFile:
         """The body of the reply that `request` gets. Messages show `name`: an address may hold a password."""
-        path = self.folder / str(len(self._names))
+        partial = _Partial(self.folder / str(len(self._names)))
         self._names.append(name)
         attempt = 1
         while True:
+            before = partial.received
             try:
-                self._attempt(name, request, path)
+                self._attempt(name, request, partial)
             except _Fault as fault:
+                if partial.resumed and partial.received > before:
+                    attempt = 1  # A long download may break many times, so long as it gets further.
                 if fault.lasting or attempt > self.settings.retries or fault.wait > _LONGEST_WAIT_SECONDS:
                     tries = f" ({attempt} attempts)" * (attempt > 1)
                     raise DownloadFailed(
@@ -89,15 +119,17 @@ class Downloader:
                 self._pause(f"Waiting to retry {name}", max(backoff, fault.wait))
                 attempt += 1
             else:
-                return InputFile(path, name, self._max_bytes, lambda: self._progress(f"Reading {name}", 0, 0))
+                return InputFile(
+                    partial.path, name, self._max_bytes, lambda: self._progress(f"Reading {name}", 0, 0)
+                )
 
-    def _attempt(self, name: str, request: Request, path: Path) -> None:
+    def _attempt(self, name: str, request: Request, partial: _Partial) -> None:
         # A blocked socket cannot be interrupted, so another thread waits on it while this one reports.
-        transfer = _Transfer(name, request, path, self.settings)
+        transfer = _Transfer(name, request, partial, self.settings)
         transfer.start()
         try:
             while True:
-                self._progress(f"Downloading {name}", transfer.received, transfer.expected)
+                self._progress(f"Downloading {name}", partial.received, partial.expected)
                 if transfer.outcome.done():
                     return transfer.outcome.result()
                 wait([transfer.outcome], _POLL_SECONDS)
@@ -112,19 +144,18 @@ class Downloader:
 
 
 class _Transfer(threading.Thread):
-    """One attempt, streamed to `path`."""
+    """One attempt, which adds to `partial` or starts it again."""
 
-    def __init__(self, name: str, request: Request, path: Path, settings: SourceSettings) -> None:
+    def __init__(self, name: str, request: Request, partial: _Partial, settings: SourceSettings) -> None:
         super().__init__(name=name, daemon=True)
-        self._request, self._path, self._settings = request, path, settings
+        self._request, self._partial, self._settings = request, partial, settings
         self.outcome: Future[None] = Future()
-        self.received = self.expected = 0
         self.abandoned = False
 
     def run(self) -> None:
         try:
-            with self._request() as reply:
-                _check_status(reply)
+            with self._request(self._partial.range_headers()) as reply:
+                self._accept(reply)
                 self._save(reply)
         except requests.RequestException as error:
             self.outcome.set_exception(_Fault(self._cause(error)))
@@ -133,28 +164,48 @@ class _Transfer(threading.Thread):
         else:
             self.outcome.set_result(None)
 
+    def _accept(self, reply: requests.Response) -> None:
+        partial, headers = self._partial, reply.headers
+        if partial.range_headers() and reply.status_code in (206, 416):
+            rest = f"bytes {partial.received}-{partial.expected - 1}/{partial.expected}"
+            partial.resumed = reply.status_code == 206 and headers.get("Content-Range") == rest
+            if partial.resumed:
+                return
+            partial.received = 0
+            raise _Fault("the file changed during the download")
+        _check_status(reply)
+        partial.received, partial.first, partial.resumed = 0, b"", False
+        # The stated length of an encoded reply is not the file's.
+        partial.expected = 0 if "Content-Encoding" in headers else _whole_number(reply, "Content-Length")
+        tag = headers.get("ETag", "W/")
+        partial.version = headers.get("Last-Modified", "") if tag.startswith("W/") else tag
+
     def _save(self, reply: requests.Response) -> None:
-        self.expected = _whole_number(reply, "Content-Length")
-        first = last = b""
-        with self._path.open("wb") as target:
+        partial, last = self._partial, b""
+        with partial.path.open("ab" if partial.resumed else "wb") as target:
             for last in reply.iter_content(_CHUNK_BYTES):
                 if self.abandoned:
                     return
-                first = first or last
-                self.received += len(last)
-                if max(self.received, self.expected) > (limit := self._settings.max_download_bytes):
+                partial.first = partial.first or last
+                partial.received += len(last)
+                if max(partial.received, partial.expected) > (limit := self._settings.max_download_bytes):
                     raise LimitExceeded(
                         f"{self.name} is over the limit of {limit:,} bytes. "
                         "Raise max_download_bytes in the server's [sources] settings."
                     )
                 target.write(last)
-        if not first.strip():
+        if not partial.first.strip():
             raise _Fault("the reply was empty")
-        if _MARKUP.match(first):
+        if _MARKUP.match(partial.first):
             raise _Fault("the reply was an error page, not the file")
         # With no stated length, a cut looks like the end. gzip tells by itself; text must end a line.
-        framed = self.expected or "chunked" in reply.headers.get("Transfer-Encoding", "").lower()
-        if not (framed or first.startswith(b"\x1f\x8b") or last.endswith(b"\n")):
+        framed = (
+            "Content-Length" in reply.headers
+            or "chunked" in reply.headers.get("Transfer-Encoding", "").lower()
+        )
+        if partial.received < partial.expected or not (
+            framed or partial.first.startswith(_GZIP) or last.endswith(b"\n")
+        ):
             raise _Fault("the reply was cut off")
 
     def _cause(self, error: requests.RequestException) -> str:

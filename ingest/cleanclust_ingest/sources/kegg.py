@@ -25,7 +25,8 @@ def kegg_replies(downloader: Downloader, organism: str) -> list[InputFile]:
     return [downloader.fetch(f"KEGG's {query}", partial(_ask, downloader, query)) for query in queries]
 
 
-def _ask(downloader: Downloader, query: str) -> requests.Response:
+def _ask(downloader: Downloader, query: str, _headers: dict[str, str]) -> requests.Response:
+    """bioservices sets its own headers, and the replies are too small to be worth resuming."""
     global _last_call
     with _turn:
         service = _service(downloader)

@@ -3,13 +3,14 @@
 from cleanclust.errors import NotFound
 from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.sources.download import Downloader
-from cleanclust_ingest.species import known, species_name
+from cleanclust_ingest.species import HUMAN, known, species_name
 
+_MOSTLY_CURATED = (HUMAN, 10090)
 _JASPAR_GROUPS = {7227: "insects", 6239: "nematodes", 559292: "fungi", 4896: "fungi", 3702: "plants"}
 
 
 def gene_info(downloader: Downloader, taxon: int) -> InputFile:
-    """NCBI's gene table: the species' own file where there is one, else that of all species."""
+    """NCBI's gene table: the smallest file that is known to hold the species."""
     own = species.gene_info if (species := known(taxon)) else ""
     return _ncbi(downloader, f"gene/DATA/GENE_INFO/{own}" if own else "gene/DATA/gene_info.gz")
 
@@ -54,8 +55,9 @@ def ucsc_promoters(downloader: Downloader, taxon: int) -> InputFile:
 
 
 def ucsc_transcripts(downloader: Downloader, taxon: int) -> InputFile:
-    """The refGene table, which names the gene of each RefSeq transcript."""
-    return _ucsc(downloader, taxon, "transcripts", "database/refGene.txt.gz")
+    """The table that names the gene of each RefSeq transcript. refGene lacks the predicted ones."""
+    table = "refGene" if taxon in _MOSTLY_CURATED else "ncbiRefSeq"
+    return _ucsc(downloader, taxon, "transcripts", f"database/{table}.txt.gz")
 
 
 def _ncbi(downloader: Downloader, path: str) -> InputFile:

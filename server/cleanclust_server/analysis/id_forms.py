@@ -29,7 +29,7 @@ _LONGEST_COMPOUND = 80
 
 _CAUSES = {
     r"ENS[A-Z]*[TP]\d+.*|[NX][MRP]_\d+.*|uc\d{3}[a-z]{3}.*|[OPQ]\d[A-Z\d]{3}\d": (
-        "They look like transcripts or proteins: give their genes, or import with a table of those as probes."
+        "They look like transcripts or proteins: give their genes, or import with `probes`, a table of them."
     ),
     r".+_[as]t|ILMN_\d+|A_\d+_P\d+|cg\d{8}": "They look like probes, which need their probe table at import.",
     r"ENS[A-Z]*G\d+.*": "They look like the Ensembl ids of another species than {species}: check `species`.",

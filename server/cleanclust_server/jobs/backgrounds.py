@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 from typing import Annotated, Any, Self
 
@@ -16,6 +17,8 @@ from cleanclust_ingest.species import species_name
 
 from ..analysis.collection import Collection, Texts
 from ..analysis.eligible import Eligible, SizeRange, Universe, eligible_sets
+from ..analysis.gene_ids import Mapped
+from ..analysis.id_forms import likely_cause
 from ..analysis.kernel import Ints
 from .datasets import StoredDataset, find_dataset
 from .gene_sets import StoredSets, find_sets
@@ -53,6 +56,9 @@ class Genes:
     def __init__(self, gene_ids: Texts, notes: Sequence[Note] = ()) -> None:
         self.ids: Texts = pd.unique(gene_ids[pd.notna(gene_ids)])
         self.notes = list(notes)
+        self.unmapped = [
+            id for note in notes if note.code.endswith("ids_unmapped") for id in note.items[:200]
+        ]
         self._number_of: dict[Any, int] = dict(zip(self.ids.tolist(), range(len(self.ids)), strict=True))
 
     def numbers(self, gene_ids: Iterable[str | None]) -> Ints:
@@ -68,6 +74,7 @@ class Background:
     dataset: StoredDataset | None
     listed: list[str]
     key: Hashable
+    entrez: bool = False
 
     def load(self) -> Genes:
         return self.table.store.cache.get(("background", self.key), self._load)
@@ -78,6 +85,8 @@ class Background:
         mapped = (
             self.dataset.mapped if self.dataset else self.table.mapper.map(self.listed, trust_numbers=True)
         )
+        if not (self.dataset or self.entrez):
+            refuse_row_numbers("background", mapped)
         return Genes(mapped.gene_ids, [_of_background(note) for note in mapped.notes("Background ids")])
 
 
@@ -105,7 +114,9 @@ class SetTests(Model):
     def find_dataset(self, inputs: Inputs) -> StoredDataset | None:
         return None if self.background in ("", GENOME) else find_dataset(inputs, self.background)
 
-    def find_background(self, table: GeneTable, dataset: StoredDataset | None) -> Background:
+    def find_background(
+        self, table: GeneTable, dataset: StoredDataset | None, entrez: bool = False
+    ) -> Background:
         if dataset and dataset.release.taxon != table.taxon:
             raise InvalidInput(
                 f"background: {dataset.release.label} is {species_name(dataset.release.taxon)}, and the "
@@ -117,8 +128,8 @@ class SetTests(Model):
                 "give a dataset or a list of genes."
             )
         listed = hashlib.sha256("\0".join(self.background_genes).encode()).digest()
-        key = (table.key, dataset and dataset.release.id, listed)
-        return Background(table, dataset, self.background_genes, key)
+        key = (table.key, dataset and dataset.release.id, listed, entrez)
+        return Background(table, dataset, self.background_genes, key, entrez)
 
 
 @dataclass(frozen=True)
@@ -129,6 +140,11 @@ class TestedSets:
     collection: Collection
     eligible: Eligible
     notes: list[Note]
+
+    @cached_property
+    def has_links(self) -> bool:
+        """GO's links are left out, as its ids tell them."""
+        return "ontology" not in self.stored.release.summary and any(self.collection.urls)
 
     def labels(self, sets: Ints) -> dict[str, Any]:
         """The columns that name some of the eligible sets."""
@@ -149,8 +165,14 @@ def tested_sets(
     label, matched = stored.release.label, np.count_nonzero(columns >= 0)
     if not matched:
         ours, theirs = examples(genes.ids, 3), examples(collection.genes, 3)
-        cause = f"They look like {ours}, the sets' like {theirs}" if ours else "No id could be mapped"
-        raise NotApplicable(f"None of the genes is in any set of {label}. {cause}. {id_remedy(stored.genes)}")
+        cause = (
+            f"They look like {ours}, the sets' like {theirs}"
+            if ours
+            else f"No id could be mapped ({examples(genes.unmapped, 3)})"
+        )
+        raise NotApplicable(
+            f"None of the genes is in any set of {label}. {cause}. {id_remedy(stored.genes, genes.unmapped)}"
+        )
     if not len(eligible.rows):
         raise NotApplicable(
             f"No set of {label} has {in_words(set_size)} genes in the background, of whose "
@@ -169,10 +191,20 @@ def joined_columns(parts: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return {label: np.concatenate([part[label] for part in parts]) for label in parts[0]}
 
 
-def id_remedy(table: GeneTable) -> str:
+def refuse_row_numbers(name: str, mapped: Mapped) -> None:
+    if mapped.counts_rows:
+        dead = mapped.ids[mapped.how != "entrez"]
+        raise InvalidInput(
+            f"{name}: these numbers look like ranks, counts or row numbers, since {len(dead):,} of "
+            f"{len(mapped.ids):,} are no gene's Entrez id ({examples(dead, 3)}). Give the genes themselves. "
+            "If they are Entrez ids, set `entrez` in enrich, or write them as GeneID:7157."
+        )
+
+
+def id_remedy(table: GeneTable, ids: Iterable[str] = ()) -> str:
     species = species_name(table.taxon)
     if table.release:
-        return f"Check that they are {species} genes; probe ids need their probe table at import."
+        return likely_cause(ids, species)
     return f"With no {species} gene table, ids match only as written: ingest it, or use one kind of id."
 
 

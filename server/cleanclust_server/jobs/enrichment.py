@@ -11,9 +11,11 @@ from pydantic import model_validator
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
+from cleanclust_ingest.species import species_name
 
 from ..analysis.collection import Texts
 from ..analysis.enrichment import enrich
+from ..analysis.gene_ids import Mapped
 from ..analysis.hypergeometric import LN10
 from ..analysis.kernel import Ints
 from .backgrounds import (
@@ -23,6 +25,7 @@ from .backgrounds import (
     TestedSets,
     id_remedy,
     joined_columns,
+    refuse_row_numbers,
     repeated,
     tested_sets,
 )
@@ -39,6 +42,7 @@ _ROWS_PER_TABLE = 5_000
 class Enrich(SetTests):
     species: Species | None = None
     set_size: Sizes = (10, None)
+    entrez: bool = False
 
     @model_validator(mode="after")
     def _has_background(self) -> Self:
@@ -53,7 +57,7 @@ class Enrich(SetTests):
         dataset = self.find_dataset(inputs)
         taxon = self.species or (dataset or find_sets(inputs, self.sets[0], None)).release.taxon
         collections = self.find_collections(inputs, taxon)
-        return Enricher(self, collections, self.find_background(collections[0].genes, dataset))
+        return Enricher(self, collections, self.find_background(collections[0].genes, dataset, self.entrez))
 
 
 class Enricher:
@@ -89,9 +93,12 @@ class Enricher:
         if not self._some_ids:
             raise InvalidInput("genes: there is nothing to test. Give at least one id.")
         if not any(tested for *_, tested in self._lists):
+            table, remedy = self._background.table, "Give a background that holds them."
+            if not (table.release and table.mapper.map(self._some_ids).found.any()):
+                remedy = id_remedy(table, self._some_ids)
             raise NotApplicable(
                 f"None of the ids ({examples(self._some_ids, 3)}) is a gene of the background "
-                f"({examples(self._background.load().ids, 3)}). {id_remedy(self._background.table)}"
+                f"({examples(self._background.load().ids, 3)}). {remedy}"
             )
 
     def notes(self) -> list[Note]:
@@ -141,6 +148,8 @@ class Enricher:
             genes, known, notes = as_rows, np.ones(len(ids), bool), []
         else:
             notes = mapped.notes("List ids")
+            if (as_rows < 0).any():
+                self._check_reading(name or "genes", mapped)
 
         inside = np.flatnonzero(genes >= 0)
         is_first = np.zeros(len(ids), bool)
@@ -152,12 +161,29 @@ class Enricher:
             what = note.message.rpartition(": ")[0]
             self._noted.setdefault((note.code, what), {}).update(dict.fromkeys(note.items))
         self._lists.append((name, len(ids), int(is_first.sum())))
-        self._some_ids = self._some_ids or ids[:4]
+        self._some_ids = self._some_ids or ids[:20]
         return mapped.ids[is_first], genes[is_first]
 
+    def _check_reading(self, name: str, mapped: Mapped) -> None:
+        """Refuse a list that maps, but probably not to the genes that were meant."""
+        if not self._options.entrez:
+            refuse_row_numbers(name, mapped)
+        if self._options.species or not len(recased := mapped.other_spelling):
+            return
+        # Lower case is the zebrafish's spelling, but also that of a quick typist, whose symbols all match.
+        if recased[0].islower() and mapped.found.mean() > 0.9:
+            return
+        species = species_name(self._background.table.taxon)
+        raise InvalidInput(
+            f"{name}: {examples(recased, 3)} are not spelled as {species} genes are, and look like another "
+            f"species'. Set `species` to theirs, with a background of that species, or to {species} to match "
+            "them by name."
+        )
+
     def _columns(self, name: str, written: Texts, genes: Ints) -> Columns:
+        linked = any(sets.has_links for sets in self._tested)
         columns = joined_columns(
-            [_enriched(sets, written, genes, self._options.max_q) for sets in self._tested]
+            [_enriched(sets, written, genes, self._options.max_q, linked) for sets in self._tested]
         )
         if len(self._tested) > 1:
             best_first = np.argsort(-columns["score"], kind="stable")
@@ -165,10 +191,11 @@ class Enricher:
         return {"list": repeated(name, len(columns["p"])), **columns}
 
 
-def _enriched(sets: TestedSets, written: Texts, genes: Ints, max_q: float) -> Columns:
+def _enriched(sets: TestedSets, written: Texts, genes: Ints, max_q: float, linked: bool) -> Columns:
     found = enrich(sets.eligible, genes, max_q)
     # Tuples, since thousands of lists would set off the garbage collector, which stops every call.
     members, ends = tuple(written[found.members].tolist()), found.overlap.cumsum().tolist()
+    links = {"url": sets.collection.urls[sets.eligible.rows[found.sets]]} if linked else {}
     return sets.labels(found.sets) | {
         "overlap": found.overlap,
         "size": sets.eligible.sizes[found.sets],
@@ -177,6 +204,7 @@ def _enriched(sets: TestedSets, written: Texts, genes: Ints, max_q: float) -> Co
         "q": np.exp(found.log_q),
         "score": np.abs(found.log_q) / LN10,
         "genes": np.fromiter(map(members.__getitem__, map(slice, [0, *ends], ends)), object, len(ends)),
+        **links,
     }
 
 

@@ -45,6 +45,8 @@ def matching_sets(
         wanted = np.ones(len(collection), bool)
         if set_id:
             wanted = _called(collection, set_id.strip())
+            if not wanted.any():
+                wanted = collection.set_ids == _main_id(stored, set_id.strip().upper())
         if gene:
             wanted &= collection.restrict([_one_gene(stored.genes, gene)]).toarray()[:, 0]
         if words:
@@ -106,6 +108,9 @@ def ortholog_table(
         notes = mapped.notes() + counted(
             "no_ortholog", f"Ids with no {kind} in {orthologs.release.label}", lacking
         )
+        paired = set(table["id"].tolist())
+        if lost := tuple(id for id in mapped.ids.tolist() if id not in paired):
+            notes.append(Note("lost", f"Left without a pair: {examples(lost, 20)}", lost))
         if not orthologs.source.release and not lacking.str.isdigit().all():
             notes.append(
                 Note("no_gene_table", f"Without a {species_name(source)} gene table, only Entrez ids map")
@@ -138,6 +143,15 @@ def _called(collection: Collection, label: str) -> NDArray[np.bool_]:
             return np.asarray(same)
     ids, names = (pd.Index(labels, dtype="str").str.lower() for labels in both)
     return np.asarray((ids == label.lower()) | (names == label.lower()))
+
+
+def _main_id(stored: StoredSets, alt_id: str) -> str:
+    """The GO term that has this alternative id, or ""."""
+    store, release = stored.genes.store, stored.release.id
+    if "alt_ids" not in store.table_names(release):
+        return ""
+    table = store.table(release, "alt_ids")
+    return next(iter(table["set_id"][table["alt_id"] == alt_id]), "")
 
 
 def _one_gene(genes: GeneTable, id: str) -> str:

@@ -44,18 +44,28 @@ class Orthologs:
 
 
 def find_orthologs(inputs: Inputs, source: int, target: int) -> Orthologs:
-    """The pinned ortholog table, or else the newest that holds both species."""
+    """The pinned ortholog table, or else the newest that pairs genes of the two species."""
     if source == target:
         raise InvalidInput(f"Orthologs are between two species, and both are {species_name(source)}.")
     stored = [release for release in inputs.visible if release.family == "orthologs"]
     pinned = [release for release in stored if release.label in map(str.strip, inputs.pin)]
-    usable = [release for release in pinned or stored if {source, target} <= set(release.summary["taxa"])]
+    usable = next(
+        (one for one in reversed(pinned or stored) if _pairs_them(inputs, one, source, target)), None
+    )
     if not usable:
         raise NotApplicable(
             f"No {'pinned' if pinned else 'stored'} ortholog table holds both {species_name(source)} and "
-            f"{species_name(target)}. Load one with ingest_homologene or ingest_orthologs."
+            f"{species_name(target)} genes in pairs. Load one with ingest_homologene or ingest_orthologs."
         )
-    return Orthologs(inputs.use(usable[-1]), find_genes(inputs, source), find_genes(inputs, target))
+    return Orthologs(inputs.use(usable), find_genes(inputs, source), find_genes(inputs, target))
+
+
+def _pairs_them(inputs: Inputs, release: Release, source: int, target: int) -> bool:
+    """Listing both is not enough: NCBI pairs the fly only with other arthropods."""
+    return {source, target} <= set(release.summary["taxa"]) and inputs.store.cache.get(
+        ("species paired", release.id, source, target),
+        lambda: not ortholog_pairs(inputs.store.database, release, source, target).empty,
+    )
 
 
 def ortholog_release(name: str, source: str, groups: pd.DataFrame) -> NewRelease:

@@ -13,6 +13,7 @@ from cleanclust_ingest.readers.set_tables import SetTables
 from cleanclust_ingest.species import species_name
 
 from ..analysis.collection import Collection
+from ..analysis.id_forms import likely_cause
 from ..store.releases import NewRelease
 from .gene_sets import map_members
 from .genes import GeneTable
@@ -77,6 +78,6 @@ def _check_mapping(name: str, genes: GeneTable, written: pd.DataFrame) -> list[N
         raise NotApplicable(
             f"Only {known.sum():,} of the {len(known):,} ids in {name} are {species} genes in "
             f"{genes.release.label} (not {examples(mapped.ids[~known])}), so nothing was stored. "
-            "Check the species and the source; sets of probes need their probe table."
+            f"{likely_cause(mapped.ids[~known], species)}"
         )
     return mapped.notes()

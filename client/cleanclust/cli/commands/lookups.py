@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..app import FILE, CommaList, F, app, open_connection, open_lab, pin_option
-from ..id_lists import given_ids
+from ..id_lists import given_genes, list_options
 from ..output import remark, show_frame, show_notes, show_rows
 
 if TYPE_CHECKING:
@@ -93,10 +93,12 @@ def export(collection: str, file: Path, **options: Any) -> None:
 
 @app.command("map")
 @click.argument("ids", nargs=-1, required=True)
+@list_options
 @_scope
 def map_ids(ids: tuple[str, ...], **scope: Any) -> None:
-    """Map IDS to Entrez genes. Give ids, or a file with one id a line (`-` for standard input)."""
-    _show(open_lab().map_ids(given_ids(ids), **scope))
+    """Map IDS to Entrez genes. Give ids, or a file of them (`-` for standard input)."""
+    lab = open_lab()
+    _show(lab.map_ids(given_genes(lab, ids), **scope))
 
 
 @app.command()
@@ -104,7 +106,9 @@ def map_ids(ids: tuple[str, ...], **scope: Any) -> None:
 @click.option("--source", required=True, help="The species of the ids.")
 @click.option("--target", required=True, help="The species of the orthologs.")
 @click.option("--one-to-one", is_flag=True, help="Only pairs in which neither gene has another partner.")
+@list_options
 @pin_option
 def orthologs(ids: tuple[str, ...], **options: Any) -> None:
-    """List the orthologs of IDS, or of every gene. A file, or `-` for standard input, has one id a line."""
-    _show(open_lab().orthologs(given_ids(ids) if ids else None, symbols=True, **options))
+    """List the orthologs of IDS, or of every gene. Give ids, or a file of them (`-` for standard input)."""
+    lab = open_lab()
+    _show(lab.orthologs(given_genes(lab, ids) if ids else None, symbols=True, **options))

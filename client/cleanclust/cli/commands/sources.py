@@ -8,7 +8,7 @@ import click
 
 from ..app import FILE, CommaList, ingest, open_lab
 from ..output import announce, show_notes
-from .annotation import species_option
+from .annotation import several_species, species_option
 
 
 @ingest.command()
@@ -39,12 +39,12 @@ def transfac(**options: Any) -> None:
 
 
 @ingest.command("all")
-@species_option
+@several_species
 @click.option("--skip", type=CommaList(), help="Sources to leave out, such as kegg.")
-def everything(species: str | None, skip: list[str] | None) -> None:
+def everything(species: list[str] | None, skip: list[str] | None) -> None:
     """Download all that is free: genes, go, kegg, transfac, homologene and orthologs.
 
-    KEGG is free for academic use only: others add --skip kegg.
+    This fetches about 1.5 GB, most of it gene2go. KEGG is free for academic use only: others add --skip kegg.
     """
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: show_notes([str(message)])

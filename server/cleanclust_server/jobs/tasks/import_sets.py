@@ -22,6 +22,7 @@ class ImportSets(Task[GeneTable]):
     sets: File
     species: Species
     layout: Literal["gmt", "gmx", "pairs"] | None = None
+    id_column: Literal[1, 2] | None = None
     probes: File | None = None
 
     @property
@@ -46,7 +47,7 @@ class ImportSets(Task[GeneTable]):
         if self.sets.is_table:
             tables = frame_gene_sets(work.table(self.sets), self.layout or "")
         else:
-            tables = read_gene_sets(work.file(self.sets), self.layout or "", genes_among)
+            tables = read_gene_sets(work.file(self.sets), self.layout or "", genes_among, self.id_column)
         if probes is not None:
             tables = _by_gene(tables, probes)
         return [set_release(self.name, genes, self.sets.name, tables)]

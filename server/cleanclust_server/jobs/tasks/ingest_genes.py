@@ -5,6 +5,7 @@ import pandas as pd
 
 from cleanclust.errors import DownloadFailed
 from cleanclust.notes import Note
+from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.readers.genes import GeneTables, read_genes
 from cleanclust_ingest.sources import public
 from cleanclust_ingest.species import HUMAN
@@ -22,23 +23,30 @@ from ..uploads import File
 class IngestGenes(Task[Inputs]):
     gene_info: File | None = None
     history: File | None = None
-    species: Species | None = None
+    species: tuple[Species, ...] = ()
 
     def resolve(self, inputs: Inputs) -> Inputs:
         return inputs
 
     def run(self, inputs: Inputs, work: JobWork) -> list[NewRelease]:
-        taxon = self.species or HUMAN
+        found: list[tuple[str, int, GeneTables]] = []
         with downloader(work) as downloads:
-            gene_info = work.file(self.gene_info) if self.gene_info else public.gene_info(downloads, taxon)
+            files: list[tuple[InputFile, tuple[int, ...]]]
             history = work.file(self.history) if self.history else None
-            if not (self.history or self.gene_info):
-                history = public.gene_history(downloads)
-            work.progress(f"Reading {gene_info.name}")
-            found = read_genes(gene_info, history, [taxon] if self.species or not self.gene_info else [])
-        source = ", ".join(file.name for file in (gene_info, history) if file)
+            if self.gene_info:
+                files = [(work.file(self.gene_info), self.species)]
+            else:
+                files = [
+                    (public.gene_info(downloads, one), (one,))
+                    for one in dict.fromkeys(self.species or [HUMAN])
+                ]
+                history = history or public.gene_history(downloads)
+            for gene_info, species in files:
+                work.progress(f"Reading {gene_info.name}")
+                source = ", ".join(file.name for file in (gene_info, history) if file)
+                found += [(source, *read) for read in read_genes(gene_info, history, species).items()]
         releases = []
-        for taxon, tables in found.items():
+        for source, taxon, tables in found:
             former = inputs.matching("genes", "genes", taxon)
             notes = tables.notes + (self._losses(former[-1], tables) if former else [])
             releases.append(_release(taxon, source, tables, notes))

@@ -1,6 +1,8 @@
 """Loading the Gene Ontology as a collection."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -29,30 +31,42 @@ from ..uploads import File
 Evidence = Annotated[tuple[str, ...], AfterValidator(evidence_codes)]
 
 
-class IngestGo(Task[GeneTable]):
+class IngestGo(Task[list[GeneTable]]):
     ontology: File | None = None
     annotations: File | None = None
-    species: Species = HUMAN
+    species: tuple[Species, ...] = (HUMAN,)
     evidence: Evidence = ()
     exclude_evidence: Evidence = ()
     regulates: bool = False
     name: Name = "go"
 
-    def resolve(self, inputs: Inputs) -> GeneTable:
-        return find_genes(inputs, self.species)
+    def resolve(self, inputs: Inputs) -> list[GeneTable]:
+        return [find_genes(inputs, taxon) for taxon in dict.fromkeys(self.species)]
 
-    def run(self, genes: GeneTable, work: JobWork) -> list[NewRelease]:
+    def run(self, species: list[GeneTable], work: JobWork) -> list[NewRelease]:
         with downloader(work) as downloads:
             obo = work.file(self.ontology) if self.ontology else public.go_ontology(downloads)
             table = work.file(self.annotations) if self.annotations else public.gene2go(downloads)
             # The first is plain Python and the second mostly Arrow and zlib, so they run side by side.
             readers: list[Callable[[], Any]] = [
                 lambda: read_obo(obo),
-                lambda: read_annotations(table, self.species, self.evidence, self.exclude_evidence),
+                *(
+                    partial(read_annotations, table, genes.taxon, self.evidence, self.exclude_evidence)
+                    for genes in species
+                ),
             ]
-            ontology, annotations = work.map(lambda read: read(), readers, stage="Reading GO")
-            _check_match(ontology, obo.name, annotations, table)
+            ontology, *annotated = work.map(lambda read: read(), readers, stage="Reading GO")
+            for annotations in annotated:
+                _check_match(ontology, obo.name, annotations, table)
+        source = f"{obo.name}, {table.name}"
+        return [
+            self._release(genes, source, ontology, annotations, work)
+            for genes, annotations in zip(species, annotated, strict=True)
+        ]
 
+    def _release(
+        self, genes: GeneTable, source: str, ontology: Ontology, annotations: Annotations, work: JobWork
+    ) -> NewRelease:
         work.progress("Propagating GO")
         codes, terms = pd.factorize(annotations.pairs["term"], sort=True)
         live = ontology.terms["set_id"]
@@ -68,8 +82,12 @@ class IngestGo(Task[GeneTable]):
             "evidence": self.evidence,
             "exclude_evidence": self.exclude_evidence,
         }
-        source, notes = f"{obo.name}, {table.name}", annotations.notes + notes
-        return [matrix_release(self.name, genes, source, ontology.terms, written, membership, notes, summary)]
+        notes = annotations.notes + notes
+        release = matrix_release(
+            self.name, genes, source, ontology.terms, written, membership, notes, summary
+        )
+        alt_ids = pd.DataFrame(sorted(ontology.alt_ids.items()), columns=["alt_id", "set_id"], dtype="str")
+        return replace(release, tables={"alt_ids": alt_ids})
 
 
 def _check_match(ontology: Ontology, obo_name: str, annotations: Annotations, table: InputFile) -> None:

@@ -1,6 +1,7 @@
 """LookupService."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 from scipy import sparse
@@ -12,6 +13,7 @@ from cleanclust_ingest.species import taxon_of
 
 from ...analysis.collection import Texts
 from ...jobs import lookups
+from ...jobs.gene_lists import listed_ids
 from ...jobs.inputs import Inputs
 from ..call import Call, named_taxon, page_of
 from ..messages import input_message, note_messages
@@ -19,6 +21,7 @@ from ..messages import input_message, note_messages
 M = TypeVar("M", pb.GeneSet, pb.SetChange, pb.MappedId)
 # With one more item on top, a page stays under the 4 MiB that gRPC receives.
 PAGE_BYTES = 1 << 20
+_IDS_PER_REPLY = 5_000
 
 
 def list_sets(call: Call, request: pb.ListSetsRequest) -> pb.ListSetsResponse:
@@ -84,6 +87,18 @@ def map_ids(call: Call, request: pb.MapIdsRequest) -> pb.MapIdsResponse:
     return pb.MapIdsResponse(ids=messages, **_rest(token, inputs, mapped.notes()))
 
 
+def read_gene_list(
+    call: Call, requests: Iterator[pb.ReadGeneListRequest]
+) -> Iterator[pb.ReadGeneListResponse]:
+    first = next(requests, pb.ReadGeneListRequest())
+    pieces = (request.data for request in chain([first], requests))
+    header = first.header if first.HasField("header") else None
+    ids, notes = listed_ids(call.inputs(), first.name[:200], pieces, first.id_column, header, first.entrez)
+    yield pb.ReadGeneListResponse(notes=note_messages(notes))
+    for start in range(0, len(ids), _IDS_PER_REPLY):
+        yield pb.ReadGeneListResponse(ids=ids[start : start + _IDS_PER_REPLY])
+
+
 def list_orthologs(call: Call, request: pb.ListOrthologsRequest) -> pb.ListOrthologsResponse:
     if not (request.source and request.target):
         raise InvalidInput("source and target: each should name a species.")
@@ -93,7 +108,8 @@ def list_orthologs(call: Call, request: pb.ListOrthologsRequest) -> pb.ListOrtho
     )
     page, token = page_of(request, table.to_numpy(object).tolist())
     pairs = [pb.OrthologPair(**dict(zip(table.columns, row, strict=True))) for row in page]
-    return pb.ListOrthologsResponse(pairs=pairs, **_rest(token, inputs, notes))
+    lost = next((note.items for note in notes if note.code == "lost"), ())
+    return pb.ListOrthologsResponse(pairs=pairs, lost=lost, **_rest(token, inputs, notes))
 
 
 def _columns(matrix: sparse.csr_array, row: int) -> Any:
