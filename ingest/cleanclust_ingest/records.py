@@ -62,7 +62,7 @@ def _records(file: InputFile) -> Iterator[Record]:
     magic = _magic(file)
     if magic == _HDF5_MAGIC:
         raise file.error(
-            "this is an HDF5 file. Load it in Python and pass the AnnData object or a DataFrame."
+            "this is an HDF5 file, which serves only as an expression table. Give a table or a DataFrame."
         )
     return _row_records(_sheet(file)) if magic in _WORKBOOK_MAGIC else _text_records(file)
 
@@ -96,6 +96,10 @@ def cell_text(value: object) -> str:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return _BREAKS.sub(" ", _as_it_looks(str(value))).strip()
+
+
+def is_hdf5(file: InputFile) -> bool:
+    return _magic(file) == _HDF5_MAGIC
 
 
 def is_parquet(file: InputFile) -> bool:

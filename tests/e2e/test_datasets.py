@@ -26,6 +26,7 @@ def store(tmp_path_factory):
 def lab(store):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLEANCLUST_LIMITS_ROWS", "1000")
+        patch.setenv("CLEANCLUST_LIMITS_MEMORY_BYTES", "30000000")
         lab = cleanclust.connect(store)
     with lab:
         yield lab
@@ -134,3 +135,10 @@ def test_the_commands(lab, store, write):
         "--clinical-by-position",
     )
     assert run_cli("--store", store, "dataset", "typed").stdout == "sample\tdose\nb\t1.5\na\t2.5\n"
+
+
+def test_a_wide_clinical_table_is_held_to_the_memory_limit(lab, write):
+    wide = pd.DataFrame(np.ones((1000, 800), np.int32)).rename("s{}".format)
+    for clinical in (wide, write("wide.csv", wide.to_csv()), write("wide.parquet", wide.to_parquet())):
+        with pytest.raises(LimitExceeded, match="memory_bytes"):
+            lab.import_dataset("wide", VALUES, species="human", clinical=clinical)

@@ -1,8 +1,10 @@
 import gzip
+import sys
 
 import pytest
 
 from cleanclust.errors import Cancelled, InvalidInput, LimitExceeded
+from cleanclust_ingest.allowance import granted_by
 from cleanclust_ingest.tables import read_rows, read_table
 from tests.ingest.saving import saved, workbook, zipped
 
@@ -95,3 +97,19 @@ def test_a_table_knows_where_its_cells_were(tmp_path):
 def test_a_workbook_with_two_tables_is_refused(tmp_path):
     with pytest.raises(InvalidInput, match="several sheets"):
         read_table(saved(tmp_path, workbook([["a", "b"]], [["c", "d"]])))
+
+
+@pytest.mark.parametrize(
+    "form", [str.encode, lambda text: workbook([row.split() for row in text.split("\n")])]
+)
+def test_a_table_claims_its_memory_as_it_grows_and_can_be_stopped(tmp_path, form):
+    file, claims = saved(tmp_path, form("a\tb\n" + "12\t34\n" * 200)), []
+
+    def grant(name, size):
+        claims.append(size)
+        if len(claims) > 100:
+            raise Cancelled("stop")
+
+    with granted_by(grant), pytest.raises(Cancelled):
+        read_table(file)
+    assert sum(claims) > 90 * 2 * sys.getsizeof("12")

@@ -1,16 +1,17 @@
 """Importing and reading datasets."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, Unpack, runtime_checkable
+from typing import Any, Literal, Protocol, Unpack, overload, runtime_checkable
 
-import numpy as np
 import pandas as pd
 
 from .. import listings
+from ..annotated import genes_by_samples, sample_fields
+from ..contract import build
 from ..errors import InvalidInput
-from ..jobs import FileSource, JobOptions
-from ..results.dataset import Dataset
-from ..v1 import dataset_pb2
+from ..jobs import FileSource, JobOptions, upload
+from ..results.dataset import Dataset, Preview
+from ..v1 import common_pb2, dataset_pb2
 from .base import frame
 from .records import RecordCalls
 
@@ -27,6 +28,12 @@ class AnnData(Protocol):
 
 
 class DatasetCalls(RecordCalls):
+    @overload
+    def import_dataset(
+        self, name: str, expression: TableSource | AnnData, *, preview: Literal[True], **options: Any
+    ) -> Preview: ...
+
+    @overload
     def import_dataset(
         self,
         name: str,
@@ -39,8 +46,29 @@ class DatasetCalls(RecordCalls):
         floor: float | None = None,
         transpose: bool | None = None,
         clinical_by_position: bool = False,
+        samples: str | Sequence[str] | None = None,
+        id_column: str | int | None = None,
+        preview: Literal[False] = False,
         **options: Unpack[JobOptions],
-    ) -> Dataset:
+    ) -> Dataset: ...
+
+    def import_dataset(  # type: ignore[misc]
+        self,
+        name: str,
+        expression: TableSource | AnnData,
+        *,
+        species: str | int,
+        clinical: TableSource | Sequence[TableSource] | None = None,
+        probes: TableSource | None = None,
+        transform: str | None = None,
+        floor: float | None = None,
+        transpose: bool | None = None,
+        clinical_by_position: bool = False,
+        samples: str | Sequence[str] | None = None,
+        id_column: str | int | None = None,
+        preview: bool = False,
+        **options: Unpack[JobOptions],
+    ) -> Dataset | Preview:
         """Store a table of genes x samples as the next version of the dataset `name`.
 
         Args:
@@ -51,27 +79,41 @@ class DatasetCalls(RecordCalls):
             floor: lower values are raised to this before the transform.
             transpose: True if samples are in rows; False if they only seem to be.
             clinical_by_position: a clinical table without sample ids is in the order of the samples.
+            samples: the samples to take, in the table's order: names, or patterns such as "*_count".
+            id_column: the column of ids, by its name or its number from 1.
+            preview: store nothing, and return a `Preview` of how the table would be read.
         """
         tables = _listed(clinical)
         if not isinstance(expression, pd.DataFrame) and isinstance(expression, AnnData):
-            if expression.obs.shape[1]:
-                tables.insert(
-                    0, expression.obs.set_axis(expression.obs.index.astype(str).rename("sample id"))
-                )
-            expression, transpose = _genes_by_samples(expression), False
-        return self._run(
-            dataset_pb2.ImportDatasetRequest,
-            options,
-            name=name,
-            expression=expression,
-            species=species,
-            clinical=tables,
-            probes=probes,
-            transform=transform,
-            floor=floor,
-            transpose=transpose,
-            clinical_by_position=clinical_by_position,
+            if expression.X is None:
+                raise InvalidInput("expression: the AnnData object has no X. Pass adata.to_df(layer).T.")
+            tables = _listed(sample_fields(expression.obs)) + tables
+            # A backed object reads its file here.
+            expression, transpose = genes_by_samples(expression.X[:], expression.obs, expression.var), False
+        if samples is not None and not len(samples):
+            raise InvalidInput("samples: names no sample. Leave it out to take them all.")
+        fields: dict[str, Any] = {
+            "name": name,
+            "species": species,
+            "transform": transform,
+            "floor": floor,
+            "transpose": transpose,
+            "clinical_by_position": clinical_by_position,
+            "samples": samples,
+            "id_column": id_column,
+        }
+        kind = dataset_pb2.ImportDatasetRequest
+        if not preview:
+            return self._run(kind, options, expression=expression, clinical=tables, probes=probes, **fields)
+        request = build(
+            kind,
+            options=build(common_pb2.JobOptions, pin=options.get("pin")),
+            expression=upload(self._connection, expression, "expression"),
+            clinical=[upload(self._connection, table, "clinical") for table in tables],
+            probes=None if probes is None else upload(self._connection, probes, "probes"),
+            **fields,
         )
+        return Preview._of(self._connection.call(dataset_pb2.PreviewDatasetRequest(request=request)))
 
     def add_clinical(
         self,
@@ -105,14 +147,3 @@ def _listed(tables: object) -> list[object]:
     if isinstance(tables, list | tuple):
         return list(tables)
     return [] if tables is None else [tables]
-
-
-def _genes_by_samples(data: AnnData) -> pd.DataFrame:
-    if data.X is None:
-        raise InvalidInput("expression: the AnnData object has no X. Pass a layer: adata.to_df(layer).T.")
-    matrix = data.X[:]  # a backed object reads its file here
-    values = np.asarray(matrix.toarray() if hasattr(matrix, "toarray") else matrix)
-    # As levels of the index, these leave the values one block.
-    genes = data.var.filter(regex="(?i)entrez|symbol").set_index(data.var.index.astype(str).rename("gene"))
-    index = genes.set_index(list(genes), append=True).index if genes.shape[1] else genes.index
-    return pd.DataFrame(values.T, index, data.obs.index, copy=False)

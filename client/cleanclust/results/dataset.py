@@ -1,7 +1,10 @@
 """A stored expression dataset."""
 
+from dataclasses import dataclass
+
 import pandas as pd
 
+from ..errors import examples
 from ..v1 import dataset_pb2
 from .base import Release
 
@@ -26,3 +29,71 @@ class Dataset(Release):
 
     def _describe(self) -> str:
         return "{rows:,} rows x {samples:,} samples, {fields:,} clinical fields".format_map(self.summary)
+
+
+@dataclass(frozen=True, repr=False)
+class Preview:
+    """How an import would read its table. Printing it gives a summary.
+
+    Attributes:
+        refusal: why the import would be refused, or None.
+        first_rows: where the table itself is refused, how it begins. The other attributes are then empty.
+        id_column: the heading of the column of ids.
+        first_ids: the first few ids.
+        rows: the number of rows.
+        mapped: how many rows have a gene, or None without a gene table.
+        samples: the samples' names.
+        left_out: the columns and rows that would be left out, each with the code of its note.
+        scale: what the values look like before any transform: "counts", "unlogged" or "logged".
+        lowest: the lowest value before any transform.
+        highest: the highest.
+        notes: the notes that the dataset would have.
+    """
+
+    refusal: str | None
+    first_rows: list[list[str]]
+    id_column: str
+    first_ids: list[str]
+    rows: int
+    mapped: int | None
+    samples: list[str]
+    left_out: dict[str, str]
+    scale: str
+    lowest: float
+    highest: float
+    notes: list[str]
+
+    @classmethod
+    def _of(cls, reply: dataset_pb2.PreviewDatasetResponse) -> "Preview":
+        return cls(
+            reply.refusal or None,
+            [row.split("\t") for row in reply.first_rows],
+            reply.id_column,
+            list(reply.first_ids),
+            reply.rows,
+            reply.mapped if reply.HasField("mapped") else None,
+            list(reply.samples),
+            dict(sorted(reply.left_out.items())),
+            reply.scale,
+            reply.lowest,
+            reply.highest,
+            [note.message for note in reply.notes],
+        )
+
+    def facts(self) -> list[list[str]]:
+        """The summary, as pairs of a topic and what was found."""
+        facts = [[f"row {number}", " | ".join(row)] for number, row in enumerate(self.first_rows, 1)]
+        if self.rows:
+            mapped = "no gene table is loaded" if self.mapped is None else f"{self.mapped:,} map to genes"
+            facts += [
+                ["id column", f"{self.id_column or '(no heading)'}: {examples(self.first_ids)}"],
+                ["rows", f"{self.rows:,}; {mapped}"],
+                ["samples", f"{len(self.samples):,}: {examples(self.samples, 12)}"],
+                ["left out", examples(self.left_out, 12) or "nothing"],
+                ["scale", f"{self.scale}, from {self.lowest:,.6g} to {self.highest:,.6g}"],
+            ]
+        facts += [["note", note] for note in self.notes]
+        return [*facts, ["refused", self.refusal]] if self.refusal else facts
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{topic:<10} {found}" for topic, found in self.facts())

@@ -30,6 +30,8 @@ class ImportDatasetRequest(google.protobuf.message.Message):
     FLOOR_FIELD_NUMBER: builtins.int
     TRANSPOSE_FIELD_NUMBER: builtins.int
     CLINICAL_BY_POSITION_FIELD_NUMBER: builtins.int
+    SAMPLES_FIELD_NUMBER: builtins.int
+    ID_COLUMN_FIELD_NUMBER: builtins.int
     name: builtins.str
     """The dataset's name."""
     species: builtins.str
@@ -42,13 +44,15 @@ class ImportDatasetRequest(google.protobuf.message.Message):
     """Whether samples are in rows. Unset: they are in columns, and a table that seems otherwise is refused."""
     clinical_by_position: builtins.bool
     """A clinical table that names no sample has its rows in the order of the samples."""
+    id_column: builtins.str
+    """The column of ids, by its name or its number from 1. Unset: it is told by the values."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def expression(self) -> cleanclust.v1.common_pb2.File:
-        """Genes in rows and samples in columns: delimited text, Excel, Parquet, GCT, CDT or a GEO file."""
+        """Genes in rows and samples in columns: delimited text, Excel, Parquet, GCT, CDT, a GEO file or .h5ad."""
 
     @property
     def clinical(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.File]:
@@ -57,6 +61,10 @@ class ImportDatasetRequest(google.protobuf.message.Message):
     @property
     def probes(self) -> cleanclust.v1.common_pb2.File:
         """The gene of each probe: two columns, or a GEO platform file."""
+
+    @property
+    def samples(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The samples to take, in the table's order: names, or patterns such as `*_count`. Unset: all that it has."""
 
     def __init__(
         self,
@@ -71,15 +79,128 @@ class ImportDatasetRequest(google.protobuf.message.Message):
         floor: builtins.float | None = ...,
         transpose: builtins.bool | None = ...,
         clinical_by_position: builtins.bool = ...,
+        samples: collections.abc.Iterable[builtins.str] | None = ...,
+        id_column: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_floor", b"_floor", "_transpose", b"_transpose", "expression", b"expression", "floor", b"floor", "options", b"options", "probes", b"probes", "transpose", b"transpose"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_floor", b"_floor", "_transpose", b"_transpose", "clinical", b"clinical", "clinical_by_position", b"clinical_by_position", "expression", b"expression", "floor", b"floor", "name", b"name", "options", b"options", "probes", b"probes", "species", b"species", "transform", b"transform", "transpose", b"transpose"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_floor", b"_floor", "_transpose", b"_transpose", "clinical", b"clinical", "clinical_by_position", b"clinical_by_position", "expression", b"expression", "floor", b"floor", "id_column", b"id_column", "name", b"name", "options", b"options", "probes", b"probes", "samples", b"samples", "species", b"species", "transform", b"transform", "transpose", b"transpose"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_floor", b"_floor"]) -> typing.Literal["floor"] | None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_transpose", b"_transpose"]) -> typing.Literal["transpose"] | None: ...
 
 global___ImportDatasetRequest = ImportDatasetRequest
+
+@typing.final
+class PreviewDatasetRequest(google.protobuf.message.Message):
+    """An import to try."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    REQUEST_FIELD_NUMBER: builtins.int
+    @property
+    def request(self) -> global___ImportDatasetRequest:
+        """As it would be sent to `ImportDataset`. Its uploads are used up."""
+
+    def __init__(
+        self,
+        *,
+        request: global___ImportDatasetRequest | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["request", b"request"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["request", b"request"]) -> None: ...
+
+global___PreviewDatasetRequest = PreviewDatasetRequest
+
+@typing.final
+class PreviewDatasetResponse(google.protobuf.message.Message):
+    """How an import would read its table. Where the table itself is refused, only the first two are set."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    @typing.final
+    class LeftOutEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
+
+    REFUSAL_FIELD_NUMBER: builtins.int
+    FIRST_ROWS_FIELD_NUMBER: builtins.int
+    ID_COLUMN_FIELD_NUMBER: builtins.int
+    FIRST_IDS_FIELD_NUMBER: builtins.int
+    ROWS_FIELD_NUMBER: builtins.int
+    MAPPED_FIELD_NUMBER: builtins.int
+    SAMPLES_FIELD_NUMBER: builtins.int
+    LEFT_OUT_FIELD_NUMBER: builtins.int
+    SCALE_FIELD_NUMBER: builtins.int
+    LOWEST_FIELD_NUMBER: builtins.int
+    HIGHEST_FIELD_NUMBER: builtins.int
+    NOTES_FIELD_NUMBER: builtins.int
+    refusal: builtins.str
+    """Why the import would be refused. Empty if it would not."""
+    id_column: builtins.str
+    """The heading of the column of ids."""
+    rows: builtins.int
+    """The number of rows."""
+    mapped: builtins.int
+    """How many rows have a gene. Unset where the species has no gene table."""
+    scale: builtins.str
+    """What the values look like before any transform: `counts`, `unlogged` or `logged`."""
+    lowest: builtins.float
+    """The lowest value, before any transform."""
+    highest: builtins.float
+    """The highest value, before any transform."""
+    @property
+    def first_rows(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """For a refused table, the start of its first rows, with tabs between the cells."""
+
+    @property
+    def first_ids(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The first few ids."""
+
+    @property
+    def samples(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The samples."""
+
+    @property
+    def left_out(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """The columns and rows that would be left out, at most 1,000 of each kind, with the code of their note."""
+
+    @property
+    def notes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.Note]:
+        """The notes that the dataset would have."""
+
+    def __init__(
+        self,
+        *,
+        refusal: builtins.str = ...,
+        first_rows: collections.abc.Iterable[builtins.str] | None = ...,
+        id_column: builtins.str = ...,
+        first_ids: collections.abc.Iterable[builtins.str] | None = ...,
+        rows: builtins.int = ...,
+        mapped: builtins.int | None = ...,
+        samples: collections.abc.Iterable[builtins.str] | None = ...,
+        left_out: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
+        scale: builtins.str = ...,
+        lowest: builtins.float = ...,
+        highest: builtins.float = ...,
+        notes: collections.abc.Iterable[cleanclust.v1.common_pb2.Note] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_mapped", b"_mapped", "mapped", b"mapped"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_mapped", b"_mapped", "first_ids", b"first_ids", "first_rows", b"first_rows", "highest", b"highest", "id_column", b"id_column", "left_out", b"left_out", "lowest", b"lowest", "mapped", b"mapped", "notes", b"notes", "refusal", b"refusal", "rows", b"rows", "samples", b"samples", "scale", b"scale"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_mapped", b"_mapped"]) -> typing.Literal["mapped"] | None: ...
+
+global___PreviewDatasetResponse = PreviewDatasetResponse
 
 @typing.final
 class ImportDatasetResponse(google.protobuf.message.Message):

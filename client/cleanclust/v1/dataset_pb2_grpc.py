@@ -40,6 +40,11 @@ class DatasetServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_dataset__pb2.ImportDatasetRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.ImportDatasetResponse.FromString,
                 _registered_method=True)
+        self.PreviewDataset = channel.unary_unary(
+                '/cleanclust.v1.DatasetService/PreviewDataset',
+                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.PreviewDatasetRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.PreviewDatasetResponse.FromString,
+                _registered_method=True)
         self.AddClinical = channel.unary_unary(
                 '/cleanclust.v1.DatasetService/AddClinical',
                 request_serializer=cleanclust_dot_v1_dot_dataset__pb2.AddClinicalRequest.SerializeToString,
@@ -58,6 +63,13 @@ class DatasetServiceServicer(object):
 
     def ImportDataset(self, request, context):
         """Stores an expression table as the next version of a dataset. Equal content makes no new version.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewDataset(self, request, context):
+        """Reads the files of an import and tells what it found, or why it would refuse them. Stores nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -84,6 +96,11 @@ def add_DatasetServiceServicer_to_server(servicer, server):
                     servicer.ImportDataset,
                     request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.ImportDatasetRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_dataset__pb2.ImportDatasetResponse.SerializeToString,
+            ),
+            'PreviewDataset': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewDataset,
+                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.PreviewDatasetRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.PreviewDatasetResponse.SerializeToString,
             ),
             'AddClinical': grpc.unary_unary_rpc_method_handler(
                     servicer.AddClinical,
@@ -124,6 +141,33 @@ class DatasetService(object):
             '/cleanclust.v1.DatasetService/ImportDataset',
             cleanclust_dot_v1_dot_dataset__pb2.ImportDatasetRequest.SerializeToString,
             cleanclust_dot_v1_dot_dataset__pb2.ImportDatasetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewDataset(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.DatasetService/PreviewDataset',
+            cleanclust_dot_v1_dot_dataset__pb2.PreviewDatasetRequest.SerializeToString,
+            cleanclust_dot_v1_dot_dataset__pb2.PreviewDatasetResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,6 +27,12 @@ class DatasetServiceStub:
     ]
     """Stores an expression table as the next version of a dataset. Equal content makes no new version."""
 
+    PreviewDataset: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.PreviewDatasetRequest,
+        cleanclust.v1.dataset_pb2.PreviewDatasetResponse,
+    ]
+    """Reads the files of an import and tells what it found, or why it would refuse them. Stores nothing."""
+
     AddClinical: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.dataset_pb2.AddClinicalRequest,
         cleanclust.v1.dataset_pb2.AddClinicalResponse,
@@ -47,6 +53,12 @@ class DatasetServiceAsyncStub:
         cleanclust.v1.dataset_pb2.ImportDatasetResponse,
     ]
     """Stores an expression table as the next version of a dataset. Equal content makes no new version."""
+
+    PreviewDataset: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.PreviewDatasetRequest,
+        cleanclust.v1.dataset_pb2.PreviewDatasetResponse,
+    ]
+    """Reads the files of an import and tells what it found, or why it would refuse them. Stores nothing."""
 
     AddClinical: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.dataset_pb2.AddClinicalRequest,
@@ -70,6 +82,14 @@ class DatasetServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.dataset_pb2.ImportDatasetResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.ImportDatasetResponse]]:
         """Stores an expression table as the next version of a dataset. Equal content makes no new version."""
+
+    @abc.abstractmethod
+    def PreviewDataset(
+        self,
+        request: cleanclust.v1.dataset_pb2.PreviewDatasetRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.dataset_pb2.PreviewDatasetResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.PreviewDatasetResponse]]:
+        """Reads the files of an import and tells what it found, or why it would refuse them. Stores nothing."""
 
     @abc.abstractmethod
     def AddClinical(

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 import numpy as np
 
+from cleanclust.errors import InvalidInput, examples
 from cleanclust_ingest.cells import plain_name, read_numbers
+from cleanclust_ingest.readers.measures import Known, is_summary_name
 
 # Each is matched against a whole `plain_name`.
 ENTREZ_NAME = re.compile(r".*(entrez|locuslink).*|(pr|ncbi)?geneids?|ncbi(gene|id)|egid")
@@ -24,11 +29,10 @@ _WHOLE_NUMBER_NAME = re.compile(
 _MEASURE_NAME = re.compile(
     r"(gene|eff|effective|transcript)?length|gccontent"
     # Illumina's exports put these beside each sample.
-    r"|.*detection|.*(detection(p|pval|pvalue|score)|beadstd(err|ev)|arraystdev|nbeads|narrays)\d*"
+    r"|.*(detection(p|pval|pvalue|score)|beadstd(err|ev)|arraystdev|nbeads|narrays)\d*"
 )
 _STATISTIC_NAME = re.compile(
-    r"(ave|base|row)(expr|means?|sums?)|mean|average|median|stdd?ev|variance|sum|(grand)?total"
-    r"|(log2?)?foldchange|log2?fc|lfcse|logcpm|adjpval(ue)?|padj|fdr"
+    r"(ave|base|row)(expr|means?|sums?)|(log2?)?foldchange|log2?fc|lfcse|logcpm|adjpval(ue)?|padj|fdr"
 )
 # Searched for in the name as written, where EXP_VAL1 does not look like one.
 _P_VALUE = re.compile(r"(^|[\W_])[pq][\W_]?val(ue)?([\W_]\d+)?$", re.IGNORECASE)
@@ -40,7 +44,24 @@ CLINICAL_NAME = re.compile(
     r"|age|sex|gender|grade|stage|batch|class|label|group|subtype"
 )
 _WORD = re.compile(r"[^\W\d_]|\d+[_-]?[^\W\d_]{2}|\d+_")
-_FEWEST_TO_JUDGE = 10
+ENSEMBL_GENE = re.compile(r"ENS[A-Z]*G\d+.*")
+
+
+@dataclass(frozen=True)
+class Picks:
+    """What the user says of a table's columns. `known` asks the gene table."""
+
+    samples: Sequence[str] = ()
+    id_column: str | None = None
+    known: Known = lambda names: 0.0
+
+
+class Columns(NamedTuple):
+    """Counted from 0. `others` hold numbers too, but were not picked."""
+
+    id: int
+    samples: list[int]
+    others: list[int]
 
 
 def is_id_name(name: str) -> bool:
@@ -67,11 +88,28 @@ def _statistics(header: list[str]) -> list[bool]:
         short = follows and _SHORT_STATISTIC_NAME.fullmatch(name)
         follows = bool(short or _STATISTIC_NAME.fullmatch(name) or _P_VALUE.search(written))
         found.append(follows)
+        follows = follows or (is_summary_name(name) and len(name) > 3 and name != "total")
     return found
 
 
-def choose_columns(header: list[str], rows: list[list[str]]) -> tuple[int | None, list[int]]:
-    """The column of row ids (None if there is none) and the sample columns, judged by the first `rows`."""
+def pick_samples(table: str, wanted: Sequence[str], names: Sequence[str], possible: list[int]) -> list[int]:
+    """The places of the names that are `wanted`. A pattern matches only at the `possible` places."""
+    places: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        places.setdefault(name, []).append(at)
+    picked = set()
+    for item in wanted:
+        if not (found := places.get(item) or [at for at in possible if fnmatchcase(names[at], item)]):
+            listed = examples((names[at] for at in possible), 8) or "none"
+            raise InvalidInput(f"samples: {item[:80]!r} matches no sample of {table}, which has {listed}.")
+        picked.update(found)
+    return sorted(picked)
+
+
+def choose_columns(
+    table: str, header: list[str], rows: list[list[str]], picks: Picks, first_sample: int | None = None
+) -> Columns:
+    """Ids and possible samples, judged by the first `rows`. A format may fix the `first_sample`."""
     numbers = read_numbers([cell for row in rows for cell in row])
     values = numbers.values.reshape(len(rows), len(header))
     present = np.isfinite(values).sum(axis=0)
@@ -84,37 +122,75 @@ def choose_columns(header: list[str], rows: list[list[str]]) -> tuple[int | None
     describes = [
         wordy[i]
         or statistics[i]
-        or is_id_name(name)
         or _MEASURE_NAME.fullmatch(name)
-        or (not fractions[i] and _WHOLE_NUMBER_NAME.fullmatch(name))
+        or (not fractions[i] and (is_id_name(name) or _WHOLE_NUMBER_NAME.fullmatch(name)))
+        or (i == 0 and is_id_name(name))
         for i, name in enumerate(names)
     ]
+    # Without a chromosome, `Start` and `End` can be two times of an experiment.
+    ends = [i for i, name in enumerate(names) if name in ("start", "end", "stop") and present[i]]
+    in_order = len(ends) > 1 and not (values[:, ends[0]] > values[:, ends[1]]).any()
+    if not in_order and not any(name.startswith(("chr", "seq", "strand")) for name in names):
+        describes = [wordy[i] if i in ends else is_other for i, is_other in enumerate(describes)]
+    if first_sample is not None:
+        describes = [i < first_sample for i in range(len(header))]
 
-    first = [row[0] for row in rows]
-    id_column: int | None = 0
-    others = [i for i in range(1, len(header)) if is_id_name(names[i])]
-    others = others or [i for i in range(1, len(header)) if wordy[i]]
-    # A filtered data frame keeps its old row numbers, with gaps.
-    kept_numbers = others[:1] == [1] and _PLAIN_ID_NAME.fullmatch(names[1]) and all(map(str.isdigit, first))
-    if (
-        ROW_NUMBER_NAME.fullmatch(names[0])
-        and others
-        and (counts_rows(first) or kept_numbers or not any(first))
-    ):
+    others = [i for i in range(1, len(header)) if describes[i] and is_id_name(names[i])]
+    others = others or [i for i in range(1, len(header)) if describes[i] and wordy[i]]
+    first, id_column = [row[0] for row in rows], 0
+    numeric = not describes[0] and present[0] + first.count("") > len(rows) / 2
+    if others and _numbers_rows(names, rows, others[0]):
         id_column, describes[0] = others[0], True
-    elif not describes[0] and len(header) > 1:
-        if header[0] and others and not describes[1] and present[0] + first.count("") > len(rows) / 2:
-            id_column = others[0]
-        elif 2 * fractions[0] > len(rows):
-            id_column = None
+    elif numeric and header[0] and others and not describes[1]:
+        id_column = others[0]
+    elif numeric and len(header) > 1 and not picks.id_column:
+        counts = not fractions.any() and header[0] and header[0] not in picks.samples
+        is_sample = header[0] in picks.samples or 2 * fractions[0] > len(rows)
+        if is_sample or (counts and not _are_ids(names[0], first, picks)):
+            raise InvalidInput(
+                f"{table}: the first column holds values ({examples(first, 3)}), so no column names the "
+                "genes. Put each gene's id in the first column. If these numbers are the ids, "
+                f'say so with id_column="{header[0][:80] or 1}" (--id-column).'
+            )
+    if picks.id_column:
+        id_column = _place(table, picks.id_column, header)
+        describes[0] = describes[0] or not header[0]
 
-    samples = [i for i in range(len(header)) if i != id_column and not describes[i]]
-    # Whatever its name, a leading column of large whole numbers before columns of fractions holds ids.
-    while len(samples) > 2 and present[samples[0]] >= _FEWEST_TO_JUDGE and not fractions[samples[0]]:
-        lead, rest = samples[0], samples[1:]
-        if np.nanmedian(values[:, lead]) <= 100 or (2 * fractions[rest] > present[rest]).mean() < 0.6:
-            break
-        if np.nanmedian(values[:, lead]) < 10 * np.nanmedian(np.abs(values[:, rest])):
-            break
-        samples = rest
-    return id_column, samples
+    possible = [i for i in range(len(header)) if i != id_column and not describes[i]]
+    if not picks.samples:
+        return Columns(id_column, possible, [])
+    samples = [i for i in pick_samples(table, picks.samples, header, possible) if i != id_column]
+    return Columns(id_column, samples, sorted(set(possible) - set(samples)))
+
+
+def _numbers_rows(names: list[str], rows: list[list[str]], ids: int) -> bool:
+    """Whether the first column only numbers the rows, and column `ids` names them."""
+    first = [row[0] for row in rows]
+    digits = all(map(str.isdigit, first))
+    if ROW_NUMBER_NAME.fullmatch(names[0]):
+        # A filtered data frame keeps its old row numbers, with gaps.
+        kept = digits and ids == 1 and _PLAIN_ID_NAME.fullmatch(names[1])
+        return bool(counts_rows(first) or kept or not any(first))
+    if not digits or ENTREZ_NAME.fullmatch(names[0]) or PROBE_NAME.fullmatch(names[0]):
+        return False
+    return (first[0] == "0" and counts_rows(first)) or (
+        names[0] == "id" and ENSEMBL_GENE.fullmatch(rows[0][ids]) is not None
+    )
+
+
+def _are_ids(name: str, cells: list[str], picks: Picks) -> bool:
+    """Whether whole numbers before columns of counts are ids, and not one more sample."""
+    if ROW_NUMBER_NAME.fullmatch(name) or re.search(r"ids?$|gene|names?$", name) or counts_rows(cells):
+        return True
+    if len(cells) < 6 or "0" in cells:
+        return False
+    ascending = bool((np.diff(read_numbers(cells).values) > 0).all())
+    return ascending or (len(set(cells)) > max(20, 0.9 * len(cells)) and picks.known(cells) > 0.95)
+
+
+def _place(table: str, wanted: str, header: list[str]) -> int:
+    if wanted in header:
+        return header.index(wanted)
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(header):
+        return int(wanted) - 1
+    raise InvalidInput(f"id_column: {table} has no column {wanted[:80]!r}. It has {examples(header, 8)}.")

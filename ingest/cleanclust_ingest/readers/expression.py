@@ -3,20 +3,22 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import chain, compress
+from itertools import chain, compress, islice
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cleanclust.annotated import ID_COLUMN
 from cleanclust.errors import InvalidInput, examples
 from cleanclust.notes import Note, counted
 from cleanclust_ingest.cells import plain_name, read_numbers
 from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.readers import gct, geo
-from cleanclust_ingest.readers.columns import CLINICAL_NAME, is_id_name
-from cleanclust_ingest.readers.matrix import Matrix, frame_matrix, read_matrix
+from cleanclust_ingest.readers.columns import CLINICAL_NAME, Picks, is_id_name, pick_samples
+from cleanclust_ingest.readers.matrix import UNPICKED, Matrix, frame_matrix, read_matrix
 from cleanclust_ingest.readers.matrix_body import ALONE, Workers
+from cleanclust_ingest.readers.measures import check_measures, judge_samples
 from cleanclust_ingest.readers.row_ids import (
     holds_samples_in_rows,
     is_gene_like,
@@ -25,21 +27,23 @@ from cleanclust_ingest.readers.row_ids import (
     unique_ids,
 )
 from cleanclust_ingest.readers.treeview import is_cdt, parse_cdt
-from cleanclust_ingest.records import cell_text, is_parquet, read_parquet, records
-from cleanclust_ingest.tables import Table, fields_table, find_header
+from cleanclust_ingest.records import Record, cell_text, is_hdf5, is_parquet, read_parquet, records
+from cleanclust_ingest.tables import Row, Table, fields_table, find_header, frame_table
 
-# The counters that HTSeq and STAR list as if they were genes.
+# What HTSeq, STAR and featureCounts list as if they were genes, also after R's make.names.
 _COUNTER = re.compile(
-    r"__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
+    r"X?__.+|N_(?:unmapped|multimapping)|Unassigned_.+"
+    r"|(?:N?_)?(?i:no_?feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
 )
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?([ _.]?(reads|counts?))?:?|lib(rary)?[ _.]?size", re.IGNORECASE)
+_SUMMARY = re.compile(r"sum|mean|average", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Expression:
     """A genes x samples matrix, NaN where a value is missing."""
 
+    id_column: str  # its heading
     ids: list[str]  # unique
     written_ids: list[str]  # as in the file, to be looked up in a probe table
     genes: list[str]  # the Entrez id, symbol or other name that the file gives each row; empty for none
@@ -49,13 +53,22 @@ class Expression:
     notes: list[Note]
 
 
-def read_expression(file: InputFile, transpose: bool | None = None, workers: Workers = ALONE) -> Expression:
+def read_expression(
+    file: InputFile, transpose: bool | None = None, workers: Workers = ALONE, picks: Picks = UNPICKED
+) -> Expression:
     """Read a file of any supported format.
 
     `transpose` says that samples are in rows. Left as None, a table that seems to be so is refused.
     """
     if is_parquet(file):
-        return frame_expression(read_parquet(file), file.name, transpose)
+        return frame_expression(read_parquet(file), file.name, transpose, picks)
+    if is_hdf5(file):
+        from cleanclust_ingest.readers.h5ad import read_h5ad  # h5py is slow to load
+
+        frame, fields = read_h5ad(file)
+        read = frame_expression(frame, file.name, False, picks)
+        return read if fields is None else replace(read, clinical=frame_table(fields, file.name))
+    of_columns = replace(picks, samples=()) if transpose else picks
     rows = records(file, kept=False)
     if (first := next(rows, None)) is None:
         raise file.error("the file is empty. Check that it was saved whole.")
@@ -67,64 +80,127 @@ def read_expression(file: InputFile, transpose: bool | None = None, workers: Wor
                 "this GEO file lists a platform's probes. Give it as `probes`, "
                 "and the series matrix or the GDS file as the expression table."
             )
-        matrix = read_matrix(file.name, header, body, workers=workers)
-        return _checked(matrix, bool(transpose), geo.describe_samples(file, preamble), [])
+        matrix = read_matrix(file.name, header, body, None, workers, of_columns)
+        return _checked(matrix, bool(transpose), picks, geo.describe_samples(file, preamble), [])
     if gct.is_gct(first):
-        matrix, clinical = gct.read_gct(file, rows, workers)
-        return _checked(matrix, bool(transpose), clinical, [])
+        matrix, clinical = gct.read_gct(file, rows, workers, of_columns)
+        return _checked(matrix, bool(transpose), picks, clinical, [])
     header, body, notes = find_header(file.name, rows)
     if is_cdt(header.cells):
-        return _checked(parse_cdt(file, header, body).matrix, bool(transpose), None, notes)
-    return _checked(read_matrix(file.name, header, body, workers=workers), transpose, None, notes)
+        return _checked(parse_cdt(file, header, body, of_columns).matrix, bool(transpose), picks, None, notes)
+    if _COUNTER.fullmatch(header.cells[0]):
+        raise file.error(
+            "this is one specimen's quantification, with no header: its columns are different measures, not "
+            "samples. Join one measure from each specimen's file into a table, under the samples' names."
+        )
+    start = list(islice(body, 2))
+    if not _is_second_header(header, start):
+        matrix = read_matrix(file.name, header, chain(start, body), None, workers, of_columns)
+        return _checked(matrix, transpose, picks, None, notes)
+
+    # Firehose names each column's measure on a second line. A specimen with several has a column for each.
+    names, measures = [start[0].cells[0], *header.cells[1:]], start[0].cells
+    repeats = len(set(names)) < len(names)
+    labels = names[:1] + [f"{name} {measure}" for name, measure in zip(names, measures, strict=True)][1:]
+    header = Row(header.line, labels if repeats else names)
+    matrix = read_matrix(file.name, header, chain(start[1:], body), None, workers, of_columns)
+    if repeats:
+        check_measures(file.name, matrix.names, [measures[column] for column in matrix.value_columns])
+        picked = set(matrix.value_columns)
+        shown = [names[at] if at in picked else label for at, label in enumerate(labels)]
+        matrix = replace(matrix, header=Row(header.line, shown))
+    notes += counted("second_header", "Labels on a second header line, skipped", dict.fromkeys(measures[1:]))
+    return _checked(matrix, transpose, picks, None, notes)
 
 
-def frame_expression(frame: pd.DataFrame, name: str, transpose: bool | None = None) -> Expression:
+def frame_expression(
+    frame: pd.DataFrame, name: str, transpose: bool | None = None, picks: Picks = UNPICKED
+) -> Expression:
     """A DataFrame, as `read_expression` would read it from a file called `name`."""
-    return _checked(frame_matrix(frame, name), transpose, None, [])
+    if frame.index.names[0] == ID_COLUMN:  # AnnData leaves no doubt about ids and samples
+        picks = replace(picks, id_column=picks.id_column or ID_COLUMN, samples=picks.samples or ("*",))
+    matrix = frame_matrix(frame, name, replace(picks, samples=()) if transpose else picks)
+    return _checked(matrix, transpose, picks, None, [])
 
 
-def _checked(matrix: Matrix, transpose: bool | None, clinical: Table | None, notes: list[Note]) -> Expression:
+def _is_second_header(header: Row, start: list[Record]) -> bool:
+    """Whether the first row has a heading for ids and then only words, over a row with numbers."""
+    if len(start) < 2 or len(cells := start[0].cells) != len(header.cells):
+        return False
+    if cells[0] and not re.search(r"(?i)(\b|_)(id|ref|gene|name)\b", cells[0]):
+        return False
+    labels = [cell for cell in cells[1:] if cell]
+    words = 0 < len(labels) == len(read_numbers(labels).text)
+    return words and bool(np.isfinite(read_numbers(start[1].cells[1:]).values).any())
+
+
+def _checked(
+    matrix: Matrix, transpose: bool | None, picks: Picks, clinical: Table | None, notes: list[Note]
+) -> Expression:
     matrix = _without_blank_columns(_with_clinical_as_text(matrix) if transpose else matrix)
     _check_header(matrix)
-    matrix, counters = _gene_rows(matrix)
+    matrix = _without_blank_rows(matrix)
     header, rows, values = matrix.header.cells, matrix.texts[matrix.id_column], matrix.values
-    heading, columns = header[matrix.id_column], [header[i] for i in matrix.value_columns]
+    heading, columns = header[matrix.id_column], matrix.names
     others = [(header[i], cells) for i, cells in matrix.texts.items() if i != matrix.id_column and any(cells)]
     if is_long([heading, *dict(others)], rows, len(columns)):
         raise InvalidInput(
             f"{matrix.name} has a row for each gene in each sample. "
             "Reshape it to one row for each gene and one column for each sample, as pandas' pivot does."
         )
-    if transpose is None and holds_samples_in_rows(heading, rows, columns):
+    if transpose is None and holds_samples_in_rows(heading, rows, columns, picks.known):
         raise InvalidInput(
             f"{matrix.name} seems to have samples in rows ({examples(rows, 3)}) and genes in columns "
             f"({examples(columns, 3)}). Import it with transpose=True (--transpose), "
             "or with transpose=False (--no-transpose) if its rows are genes."
         )
     _check_samples(matrix, rows if transpose else columns, bool(transpose))
+    read = {*matrix.value_columns, *matrix.texts}
+    unpicked = [name for at, name in enumerate(header) if name and at not in read]
     if transpose:
         clinical = fields_table(matrix.name, rows, dict(others)) if others else None
-        notes = [
-            *notes,
-            *counted("clinical_columns", "Columns taken as clinical, not as genes", dict(others)),
-        ]
-        rows, columns, values, heading, others = columns, rows, np.ascontiguousarray(values.T), "", []
+        notes = notes + counted("clinical_columns", "Columns taken as clinical, not as genes", dict(others))
+        picked = np.zeros(len(rows), bool)
+        picked[pick_samples(matrix.name, picks.samples or ("*",), rows, list(range(len(rows))))] = True
+        unpicked, samples = list(compress(rows, ~picked)), list(compress(rows, picked))
+        rows, columns, values, others = columns, samples, _kept(np.ascontiguousarray(values.T), picked), []
 
-    empty = np.isnan(np.fmax.reduce(values, axis=0))
-    if empty.all():
+    counters = np.zeros(len(rows), bool)
+    beside = [] if transpose or not matrix.id_column else [matrix.texts.get(0, rows)]
+    for cells in (rows, *beside):  # a counter may be named in the first column alone
+        counters |= np.fromiter(map(bool, map(_COUNTER.fullmatch, cells)), bool)
+    notes = notes + counted(
+        "counter_rows", "Rows that count unassigned reads, left out", compress(rows, counters)
+    )
+    if counters.any():
+        others = [(name, list(compress(cells, ~counters))) for name, cells in others]
+        rows, values = list(compress(rows, ~counters)), values[~counters]
+    if not rows or (empty := np.isnan(np.fmax.reduce(values, axis=0))).all():
         raise InvalidInput(f"{matrix.name} holds no values: every cell is missing.")
-    samples = [name for name, is_empty in zip(columns, empty, strict=True) if not is_empty]
-    genes, gene_notes = row_genes(rows, heading, others)
+
+    is_sample = np.ones(len(columns), bool)
+    if not transpose and not set(columns) <= set(picks.samples):
+        is_sample = judge_samples(matrix.name, columns, values, bool(picks.samples), picks.known)
+    described = {*dict(others), *compress(columns, ~is_sample)}
+    genes, gene_notes = row_genes(rows, "" if transpose else heading, others, picks.known)
     ids, id_notes = unique_ids(rows, genes)
     notes = [
         *notes,
-        *counted("annotation_columns", "Columns that describe genes, not taken as samples", dict(others)),
-        *counted("empty_samples", "Samples without any value, left out", np.array(columns, object)[empty]),
-        *counted("counter_rows", "Rows that count unassigned reads, left out", counters),
+        *counted(
+            "annotation_columns",
+            "Columns that describe genes, not taken as samples",
+            filter(described.__contains__, dict.fromkeys(header)),
+        ),
+        *counted("unpicked_samples", "Not among the samples asked for, left out", unpicked),
+        *counted(
+            "empty_samples", "Samples without any value, left out", compress(columns, empty & is_sample)
+        ),
         *id_notes,
         *gene_notes,
     ]
-    return Expression(ids, rows, genes, samples, _kept(values, ~empty), clinical, notes)
+    is_sample &= ~empty
+    samples = list(compress(columns, is_sample))
+    return Expression(heading, ids, rows, genes, samples, _kept(values, is_sample), clinical, notes)
 
 
 def _kept(values: NDArray[np.float64], columns: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -132,11 +208,11 @@ def _kept(values: NDArray[np.float64], columns: NDArray[np.bool_]) -> NDArray[np
 
 
 def _without_blank_columns(matrix: Matrix) -> Matrix:
-    named = np.array([bool(matrix.header.cells[i]) for i in matrix.value_columns], bool)
+    named = np.array(list(map(bool, matrix.names)), bool)
     for at in np.flatnonzero(~named):
         if not np.isnan(matrix.values[:, at]).all():
             raise matrix.error("this column has values but no name. Name it.", None, matrix.value_columns[at])
-    columns = [column for column, is_named in zip(matrix.value_columns, named, strict=True) if is_named]
+    columns = list(compress(matrix.value_columns, named))
     return replace(matrix, value_columns=columns, values=_kept(matrix.values, named))
 
 
@@ -151,11 +227,10 @@ def _with_clinical_as_text(matrix: Matrix) -> Matrix:
 
 
 def _check_header(matrix: Matrix) -> None:
-    names = [matrix.header.cells[i] for i in matrix.value_columns]
-    if not names:
+    if not (names := matrix.names):
         raise matrix.error(
-            f"no column holds numbers (the columns are {examples(matrix.header.cells)}). "
-            "Give a table of genes by samples, with the ids in its first column."
+            f"no column holds numbers of a sample (the columns are {examples(matrix.header.cells, 8)}). "
+            "Give a table of genes by samples, or name the samples with samples= (--samples)."
         )
     if is_id_name(plain_name(matrix.header.cells[matrix.id_column])):
         return
@@ -165,27 +240,27 @@ def _check_header(matrix: Matrix) -> None:
     unordered_fractions = 2 * np.count_nonzero(numbers % 1) > len(names) and (np.diff(numbers) < 0).any()
     under_a_gene = 2 * len(numbers) > len(names) and is_gene_like(matrix.header.cells[matrix.id_column])
     if matrix.header.line and (unordered_fractions or under_a_gene):
-        raise matrix.error("this line holds values. Put a header with the sample names above it.")
+        raise matrix.error(
+            "this line holds values. Put a header with the sample names above it. "
+            "If each specimen has its own file, as from HTSeq, join them into one table."
+        )
 
 
-def _gene_rows(matrix: Matrix) -> tuple[Matrix, list[str]]:
-    """The matrix without blank rows and counters of reads, and the names of those counters."""
+def _without_blank_rows(matrix: Matrix) -> Matrix:
     ids = matrix.texts[matrix.id_column]
-    if len(ids) > 1 and _SUMMARY.fullmatch(ids[-1]):
-        raise matrix.error(f"the last row, {ids[-1]!r}, sums up the others. Delete it.", len(ids) - 1)
+    ends = [*range(min(len(ids), 8)), *range(max(0, len(ids) - 8), len(ids))] if len(ids) > 1 else []
+    for row in ends:
+        if _TOTAL.fullmatch(ids[row]) or (row == len(ids) - 1 and _SUMMARY.fullmatch(ids[row])):
+            place = "last row" if row == len(ids) - 1 else "row"
+            raise matrix.error(f"the {place}, {ids[row]!r}, sums up the others. Delete it.", row)
     if not any(map(any, matrix.texts.values())):
         raise matrix.error("the column of ids is empty. Put each gene's id in it.", None, matrix.id_column)
-    keep = [
-        row
-        for row, name in enumerate(ids)
-        if (not _COUNTER.fullmatch(name) if name else not np.isnan(matrix.values[row]).all())
-    ]
+    keep = [row for row, name in enumerate(ids) if name or not np.isnan(matrix.values[row]).all()]
     if len(keep) in (0, len(ids)):
-        return matrix, []
+        return matrix
     texts = {column: [cells[row] for row in keep] for column, cells in matrix.texts.items()}
     lines = [matrix.lines[row] for row in keep] if matrix.lines else []
-    kept = replace(matrix, values=matrix.values[keep], texts=texts, lines=lines)
-    return kept, list(filter(_COUNTER.fullmatch, ids))
+    return replace(matrix, values=matrix.values[keep], texts=texts, lines=lines)
 
 
 def _check_samples(matrix: Matrix, samples: list[str], in_rows: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from cleanclust_ingest.files import InputFile
+from cleanclust_ingest.readers.columns import Picks
 from cleanclust_ingest.readers.matrix import Matrix, read_matrix
 from cleanclust_ingest.readers.matrix_body import Workers
 from cleanclust_ingest.records import Record
@@ -17,7 +18,9 @@ def is_gct(first: Record) -> bool:
     return first.text.strip() in ("#1.2", "#1.3")
 
 
-def read_gct(file: InputFile, rows: Iterator[Record], workers: Workers) -> tuple[Matrix, Table | None]:
+def read_gct(
+    file: InputFile, rows: Iterator[Record], workers: Workers, picks: Picks
+) -> tuple[Matrix, Table | None]:
     """The matrix, and the sample annotation of a 1.3 file as a clinical table."""
     start = list(islice(rows, 3))
     if len(start) < 3 or not re.fullmatch(
@@ -37,7 +40,7 @@ def read_gct(file: InputFile, rows: Iterator[Record], workers: Workers) -> tuple
         if len(cells := record.cells) < first + count:
             raise file.error(ragged(len(cells), first + count), record.line)
         fields[cells[0]] = ["" if cell == _NULL else cell for cell in cells[first : first + count]]
-    matrix = read_matrix(file.name, header, rows, first, workers)
+    matrix = read_matrix(file.name, header, rows, first, workers, picks)
     if len(matrix.values) != genes:
         raise file.error(
             f"the file declares {genes:,} rows but holds {len(matrix.values):,}. "

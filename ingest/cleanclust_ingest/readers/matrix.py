@@ -9,15 +9,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cleanclust.errors import InvalidInput
+from cleanclust_ingest.allowance import claim
 from cleanclust_ingest.cells import not_a_number, read_numbers, unsure_comma
 from cleanclust_ingest.files import located_error
-from cleanclust_ingest.readers.columns import choose_columns
+from cleanclust_ingest.readers.columns import Columns, Picks, choose_columns
 from cleanclust_ingest.readers.matrix_body import ALONE, Layout, Workers, parse_body, squared
 from cleanclust_ingest.records import Record, cell_text, index_as_columns
 from cleanclust_ingest.tables import Row
 
 _JUDGED_CELLS = 20_000
 _FEWEST_JUDGED_ROWS = 20
+UNPICKED = Picks()
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,13 @@ class Matrix:
     id_column: int
     value_columns: list[int]
     values: NDArray[np.float64]  # rows x value columns
-    texts: dict[int, list[str]]  # every other column
+    texts: dict[int, list[str]]  # the columns that describe the rows
     lines: list[int]
+
+    @property
+    def names(self) -> list[str]:
+        """Those of the value columns."""
+        return [self.header.cells[column] for column in self.value_columns]
 
     def error(self, message: str, row: int | None = None, column: int | None = None) -> InvalidInput:
         """An error about a row (None: the header) and a column."""
@@ -41,33 +48,37 @@ class Matrix:
 
 
 def read_matrix(
-    name: str, header: Row, body: Iterator[Record], first_sample: int | None = None, workers: Workers = ALONE
+    name: str,
+    header: Row,
+    body: Iterator[Record],
+    first_sample: int | None = None,
+    workers: Workers = ALONE,
+    picks: Picks = UNPICKED,
 ) -> Matrix:
     """Read the records under a header. Columns are told by content, unless `first_sample` is fixed."""
     start = list(islice(body, _judged_rows(header.cells)))
-    if first_sample is None or not start:
-        rows = [record.cells for record in squared(name, start, len(header.cells))]
-        id_column, columns = _columns(name, header, rows)
-    else:
-        id_column, columns = 0, list(range(first_sample, len(header.cells)))
-    parsed = parse_body(Layout(name, len(header.cells), columns), chain(start, body), workers)
-    return Matrix(name, header, id_column, columns, *parsed)
+    rows = [record.cells for record in squared(name, start, len(header.cells))]
+    columns = _columns(name, header, rows, picks, first_sample)
+    texts = sorted(set(range(len(header.cells))) - {*columns.samples, *columns.others})
+    parsed = parse_body(Layout(name, len(header.cells), columns.samples, texts), chain(start, body), workers)
+    return Matrix(name, header, columns.id, columns.samples, *parsed)
 
 
-def frame_matrix(frame: pd.DataFrame, name: str) -> Matrix:
+def frame_matrix(frame: pd.DataFrame, name: str, picks: Picks = UNPICKED) -> Matrix:
     """A DataFrame, held to the rules of a file. Ids are in its index or in a column."""
     if isinstance(frame.columns, pd.MultiIndex):
         raise InvalidInput(f"{name} has several levels of column names. Keep one level: the sample names.")
     flat = index_as_columns(frame)
     header = Row(0, [cell_text(column) for column in flat.columns])
     start = flat.head(_judged_rows(header.cells)).to_numpy(dtype=object)
-    id_column, columns = _columns(name, header, [list(map(cell_text, row)) for row in start])
+    id_column, columns, others = _columns(name, header, [list(map(cell_text, row)) for row in start], picks)
     columns = [column for column in columns if column >= frame.index.nlevels]
 
     def cells(column: int) -> list[str]:
         return list(map(cell_text, flat.iloc[:, column].tolist()))
 
-    texts = {column: cells(column) for column in sorted(set(range(flat.shape[1])) - set(columns))}
+    texts = {column: cells(column) for column in sorted(set(range(flat.shape[1])) - {*columns, *others})}
+    claim(name, len(flat) * (8 * len(columns) + 80 * len(texts)))
     matrix = Matrix(name, header, id_column, columns, np.empty((len(flat), len(columns))), texts, [])
 
     def refuse(row: int, column: int, message: str) -> InvalidInput:
@@ -78,6 +89,7 @@ def frame_matrix(frame: pd.DataFrame, name: str) -> Matrix:
     kinds = [dtype.kind for dtype in flat.dtypes]
     typed = [at for at, column in enumerate(columns) if kinds[column] in "fiu"]
     for first in range(0, len(typed), 64):  # a few columns at a time: no second copy of the whole
+        claim(name)
         some = typed[first : first + 64]
         block = flat.iloc[:, [columns[at] for at in some]].to_numpy(np.float64, na_value=np.nan)
         if np.isinf(block).any():
@@ -85,6 +97,7 @@ def frame_matrix(frame: pd.DataFrame, name: str) -> Matrix:
             raise refuse(row, columns[some[at]], not_a_number(str(block[row, at])))
         matrix.values[:, slice(some[0], some[-1] + 1) if some[-1] - some[0] < len(some) else some] = block
     for at in sorted(set(range(len(columns))) - set(typed)):
+        claim(name)
         numbers = read_numbers(written := cells(columns[at]))
         if len(numbers.text):
             raise refuse(numbers.text[0], columns[at], not_a_number(written[numbers.text[0]]))
@@ -98,11 +111,10 @@ def _judged_rows(header: list[str]) -> int:
     return max(_FEWEST_JUDGED_ROWS, _JUDGED_CELLS // len(header))
 
 
-def _columns(name: str, header: Row, rows: list[list[str]]) -> tuple[int, list[int]]:
+def _columns(
+    name: str, header: Row, rows: list[list[str]], picks: Picks, first_sample: int | None = None
+) -> Columns:
     if not rows:
         raise InvalidInput(f"{name} has a header but no rows of values. Check that it was saved whole.")
-    id_column, columns = choose_columns(header.cells, rows)
-    if id_column is None:
-        message = "the first column holds values, not ids. Put each gene's id in the first column."
-        raise located_error(name, message, header.line or None, None)
-    return id_column, columns
+    place = f"{name}, line {header.line}" if header.line else name
+    return choose_columns(place, header.cells, rows, picks, first_sample)

@@ -5,7 +5,7 @@ A block's cells are converted as one long column, so the cost does not depend on
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -51,17 +51,14 @@ class Layout:
     name: str
     width: int
     value_columns: list[int]
-
-    @cached_property
-    def text_columns(self) -> list[int]:
-        return sorted(set(range(self.width)) - set(self.value_columns))
+    text_columns: list[int]  # any other column is passed over
 
     def parse(self, block: list[Record], compiled: bool = False) -> _Block:
         lead = self.value_columns[0] if self.value_columns else self.width - 1
         split = [record.text.split("\t", lead) for record in block]
         rows = [parts[lead] for parts in split if len(parts) > lead]
         content = "\n".join([*rows, ""]).encode()
-        convert = _scan if compiled and len(self.text_columns) == lead else self._convert
+        convert = _scan if compiled and len(self.value_columns) == self.width - lead else self._convert
         converted = convert(content, len(block), self.width - lead) if len(rows) == len(block) else None
         if converted is None:
             return self.parse(list(squared(self.name, block, self.width)), compiled)
@@ -75,7 +72,8 @@ class Layout:
         if len(numbers.text):
             raise error(int(numbers.text[0]), not_a_number)
         first_comma = error(int(numbers.commas[0]), unsure_comma) if len(numbers.commas) else None
-        texts = [[parts[column].strip() for parts in split] for column in range(lead)] + later_texts
+        leading = [column for column in self.text_columns if column < lead]
+        texts = [[parts[column].strip() for parts in split] for column in leading] + later_texts
         return _Block(numbers, texts, [record.line for record in block], first_comma)
 
     def _convert(self, content: bytes, rows: int, width: int) -> _Converted | None:
@@ -89,9 +87,10 @@ class Layout:
         starts = np.arange(rows) * width - lead
         texts = [
             pc.utf8_trim_whitespace(cells.take(starts + column)).to_pylist()
-            for column in self.text_columns[lead:]
+            for column in self.text_columns
+            if column >= lead
         ]
-        if texts:
+        if len(self.value_columns) < width:
             cells = cells.take(np.add.outer(starts, np.array(self.value_columns, int)).ravel())
         return read_numbers(cells), texts
 

@@ -6,14 +6,24 @@ from collections.abc import Sequence
 
 from cleanclust.notes import Note, counted
 from cleanclust_ingest.cells import is_missing, plain_name
-from cleanclust_ingest.readers.columns import ENTREZ_NAME, PROBE_NAME, SYMBOL_NAME, symbol_columns
+from cleanclust_ingest.readers.columns import (
+    ENSEMBL_GENE,
+    ENTREZ_NAME,
+    PROBE_NAME,
+    SYMBOL_NAME,
+    counts_rows,
+    symbol_columns,
+)
+from cleanclust_ingest.readers.measures import Known
 
 _NUMBER = re.compile(r"[0-9]+(\.0*)?")
 _ENTREZ = re.compile(r"[1-9][0-9]*(\.0*)?(\s*(///|[;,|])\s*[0-9]+)*")
-_GENE_LIKE = re.compile(r"ENS[A-Z]*[GT]\d+.*|.+_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|[A-Z][\w-]*\|\d+")
+_GENE_LIKE = re.compile(
+    r".*ENS[A-Z]*[GT]\d+.*|.+_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|[A-Z][\w-]*(\|\d+| ?\(\d{3,}\))"
+)
 _SYMBOL_LIKE = re.compile(r"[A-Z]{2,}[0-9][A-Z0-9.-]*")
 _SAMPLE_LIKE = re.compile(
-    r"(GSM|[SED]R[RXS])\d+.*|(TCGA|GTEX|TARGET)[-.].+|(?i:sample|patient|subject)[ _.-]?\d+"
+    r"(GSM|[SED]R[RXS])\d+.*|(TCGA|GTEX|TARGET|ACH)[-.].+|(?i:sample|patient|subject)[ _.-]?\d+"
 )
 _SAMPLE_HEADING = re.compile(r"(sample|patient|subject|case|array|specimen)s?(id|name|barcode)?|barcode")
 # Any table of human or mouse genes that is worth clustering has a few of these.
@@ -53,7 +63,7 @@ def unique_ids(written: Sequence[str], genes: Sequence[str]) -> tuple[list[str],
 
 
 def row_genes(
-    ids: list[str], heading: str, others: Sequence[tuple[str, list[str]]]
+    ids: list[str], heading: str, others: Sequence[tuple[str, list[str]]], known: Known = lambda names: 0.0
 ) -> tuple[list[str], list[Note]]:
     """What names each row's gene: an Entrez column, else a symbol column or the id. Empty where nothing does.
 
@@ -66,7 +76,11 @@ def row_genes(
         for name, (_, cells) in zip(names, others, strict=True)
         if ENTREZ_NAME.fullmatch(name)
     ]
-    names_genes = ENTREZ_NAME.fullmatch(heading) or SYMBOL_NAME.fullmatch(heading)
+    numbered = _mostly(_NUMBER, ids)
+    if numbered:  # any column whose values are genes says more than a number does
+        symbols += [cells for _, cells in others if _mostly(ENSEMBL_GENE, cells) or _are_genes(cells, known)]
+    names_genes = ENTREZ_NAME.fullmatch(heading) or (SYMBOL_NAME.fullmatch(heading) and not numbered)
+    names_genes = names_genes and not (symbols and counts_rows(ids))
     if names_genes or ids[0].startswith("ENS"):
         choices = [*entrez, ids, *symbols]
     elif entrez or symbols or PROBE_NAME.fullmatch(heading):  # a probe's number means nothing
@@ -87,7 +101,7 @@ def row_genes(
     return genes, counted("numeric_probes", what, bare)
 
 
-def holds_samples_in_rows(heading: str, rows: Sequence[str], columns: Sequence[str]) -> bool:
+def holds_samples_in_rows(heading: str, rows: Sequence[str], columns: Sequence[str], known: Known) -> bool:
     """Whether the names along the two sides show that the table lies on its side."""
     if _genes(rows) or _mostly(_SAMPLE_LIKE, columns):
         return False
@@ -98,7 +112,8 @@ def holds_samples_in_rows(heading: str, rows: Sequence[str], columns: Sequence[s
     # UCSC Xena heads its column of genes "sample", so that heading counts only with the shape.
     if _SAMPLE_HEADING.fullmatch(plain_name(heading)) and len(columns) > len(rows):
         return True
-    return _genes(columns) or len(columns) > max(1000, _MOST_SAMPLES_PER_GENE * len(rows))
+    by_table = len(columns) >= 5 and _are_genes(columns, known) and known(rows) < 0.1
+    return by_table or _genes(columns) or len(columns) > max(1000, _MOST_SAMPLES_PER_GENE * len(rows))
 
 
 def is_long(headings: Sequence[str], ids: Sequence[str], value_columns: int) -> bool:
@@ -112,6 +127,10 @@ def is_long(headings: Sequence[str], ids: Sequence[str], value_columns: int) -> 
 def is_gene_like(name: str) -> bool:
     """Whether a heading is rather a gene's own id."""
     return any(ids.fullmatch(name) for ids in (_GENE_LIKE, _FAMILIAR, _NUMBER, _SYMBOL_LIKE))
+
+
+def _are_genes(names: Sequence[str], known: Known) -> bool:
+    return 2 * len(set(names)) > len(names) and not _mostly(_NUMBER, names) and known(names) > 0.7
 
 
 def _genes(names: Sequence[str]) -> bool:

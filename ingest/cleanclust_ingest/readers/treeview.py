@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from cleanclust.errors import examples
 from cleanclust_ingest.cells import read_numbers
 from cleanclust_ingest.files import InputFile
-from cleanclust_ingest.readers.matrix import Matrix, read_matrix
+from cleanclust_ingest.readers.columns import Picks
+from cleanclust_ingest.readers.matrix import UNPICKED, Matrix, read_matrix
 from cleanclust_ingest.readers.row_ids import row_genes, unique_ids
 from cleanclust_ingest.records import Record, records
 from cleanclust_ingest.tables import Row, find_header, read_rows
@@ -38,7 +39,7 @@ class Cdt:
 
     @property
     def samples(self) -> list[str]:
-        return [self.matrix.header.cells[column] for column in self.matrix.value_columns]
+        return self.matrix.names
 
     @property
     def values(self) -> NDArray[np.float64]:
@@ -58,7 +59,7 @@ def read_cdt(file: InputFile) -> Cdt:
     return parse_cdt(file, header, body)
 
 
-def parse_cdt(file: InputFile, header: Row, body: Iterator[Record]) -> Cdt:
+def parse_cdt(file: InputFile, header: Row, body: Iterator[Record], picks: Picks = UNPICKED) -> Cdt:
     """The CDT whose header has been read already."""
     header = Row(header.line, "\t".join(header.cells).rstrip("\t").split("\t"))
     names = [name.upper() for name in header.cells]
@@ -66,16 +67,17 @@ def parse_cdt(file: InputFile, header: Row, body: Iterator[Record]) -> Cdt:
     described = [names.index(name) for name in ("NAME", "GWEIGHT", "GORDER") if name in names]
     first_sample = max(id_column, *described) + 1
     annotation, body = _split_annotation(body)
-    matrix = read_matrix(file.name, header, body, first_sample)
+    picks = replace(picks, id_column=picks.id_column or header.cells[id_column] or str(id_column + 1))
+    matrix = read_matrix(file.name, header, body, first_sample, picks=picks)
 
     texts = {
         column: cells
         for column, cells in matrix.texts.items()
-        if column == id_column or names[column] not in _BOOKKEEPING_COLUMNS
+        if column == matrix.id_column or names[column] not in _BOOKKEEPING_COLUMNS
     }
     sample_keys = annotation.get("AID", [])[first_sample : len(names)]
     gene_keys = matrix.texts[0] if id_column else []
-    return Cdt(replace(matrix, id_column=id_column, texts=texts), gene_keys, sample_keys)
+    return Cdt(replace(matrix, texts=texts), gene_keys, sample_keys)
 
 
 def read_gene_tree(gtr: InputFile, cdt: Cdt) -> NDArray[np.float64]:

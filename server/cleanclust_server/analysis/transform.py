@@ -58,6 +58,14 @@ def transform(
     return notes
 
 
+def apparent_scale(values: Values) -> str:
+    """What the values look like: "counts", "unlogged" or "logged"."""
+    some = values[:: len(values) // 1000 + 1]
+    if not ((some < 0) | (some > np.floor(some))).any():
+        return "counts"
+    return "unlogged" if np.fmax.reduce(values, axis=None) > _LARGEST_LOGGED else "logged"
+
+
 def _row_blocks(values: Values) -> list[range]:
     return spans(len(values), max(1, _BLOCK_CELLS // values.shape[1]))
 

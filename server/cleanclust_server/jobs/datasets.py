@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cleanclust_ingest.readers.columns import counts_rows
-
 from ..analysis.gene_ids import GeneMapper, Mapped
 from ..analysis.kernel import Ints
 from ..store.releases import Release
@@ -79,9 +77,19 @@ def map_rows(mapper: GeneMapper, genes: "pd.Series[str]", from_probes: bool) -> 
     return replace(mapped, ids=genes.index.to_numpy(object))
 
 
+def known_share(mapper: GeneMapper, names: Sequence[str]) -> float:
+    """The share of some names that are genes' own. Aliases are no evidence: S1 and T2 are among them."""
+    mapped = mapper.map(names[:: len(names) // 200 + 1])
+    return float(np.isin(mapped.how, ("entrez", "symbol", "accession", "mangled")).mean())
+
+
 def _match_by_chance(names: Sequence[str], mapped: Mapped) -> bool:
     """Whether the numbers are probes or row numbers, of which some cannot help being Entrez ids."""
+    if mapped.counts_rows:
+        return True
     numeric = np.fromiter(map(str.isdigit, names), bool, len(names))
     if numeric.sum() < max(_FEWEST_TO_JUDGE, len(names) / 2):
         return False
-    return bool(np.mean(mapped.how[numeric] == "entrez") < (0.9 if counts_rows(names) else 0.1))
+    # The row numbers that a filter leaves are small and close together, and most of those are genes.
+    close = all(len(name) < 6 and int(name) < 30 * len(names) for name in names if name.isdecimal())
+    return bool(np.mean(mapped.found[numeric]) < (0.93 if close else 0.1))

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ..app import FILE, app, job_options, open_lab
-from ..output import announce, show_frame
+from ..app import FILE, CommaList, app, job_options, open_lab, shared_option
+from ..output import announce, show_frame, show_rows
 from .annotation import SPECIES
 
 _by_position = click.option(
@@ -25,11 +25,27 @@ _by_position = click.option(
 @click.option("--transform", help="none, log2, log2_cpm or quantile. Needed if a value is above 100.")
 @click.option("--floor", type=float, help="Raise lower values to this before the transform.")
 @click.option("--transpose/--no-transpose", default=None, help="Whether samples are in rows.")
+@click.option(
+    "--samples", type=CommaList(), help="The samples to take: names, or patterns such as '*_count'."
+)
+@click.option("--id-column", help="The column of ids, by its name or its number from 1.")
+@click.option("--preview", is_flag=True, help="Show how the table would be read, and store nothing.")
 @_by_position
 @job_options
-def import_dataset(name: str, expression: Path, **options: Any) -> None:
+def import_dataset(name: str, expression: Path, preview: bool, **options: Any) -> None:
     """Store an EXPRESSION table of genes by samples as the dataset NAME."""
-    announce(open_lab().import_dataset(name, expression, **options))
+    if not preview:
+        announce(open_lab().import_dataset(name, expression, **options))
+        return
+    found = open_lab().import_dataset(name, expression, preview=True, **options)
+    if shared_option("format"):
+        from ...listings import Rows
+
+        show_rows(Rows(["topic", "found"], found.facts()))
+    else:
+        click.echo("".join(c if c.isprintable() or c == "\n" else " " for c in repr(found)))
+    if found.refusal:
+        raise click.exceptions.Exit(1)
 
 
 @app.command("add-clinical")

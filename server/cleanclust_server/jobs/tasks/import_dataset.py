@@ -1,5 +1,7 @@
 """Importing an expression table, with its clinical and probe tables."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,16 +10,18 @@ import pandas as pd
 from cleanclust.errors import InvalidInput, examples
 from cleanclust.notes import Note
 from cleanclust_ingest.readers.clinical import Clinical
-from cleanclust_ingest.readers.columns import counts_rows
+from cleanclust_ingest.readers.columns import Picks, counts_rows
 from cleanclust_ingest.readers.expression import Expression, frame_expression, read_expression
 from cleanclust_ingest.readers.matrix_body import Workers
 from cleanclust_ingest.readers.sample_join import join_clinical
 from cleanclust_ingest.species import species_name
 
+from ...analysis.gene_ids import Mapped
+from ...analysis.id_forms import likely_cause
 from ...analysis.transform import transform
 from ...store.releases import NewRelease
 from ...validation import Name
-from ..datasets import map_rows
+from ..datasets import known_share, map_rows
 from ..genes import GeneTable, find_genes
 from ..inputs import Inputs
 from ..job_work import JobWork
@@ -25,6 +29,7 @@ from ..task import Species, Task
 from ..uploaded_tables import uploaded_clinical, uploaded_probes
 from ..uploads import File
 
+Seen = Callable[[Expression, Mapped, list[Note]], None]
 _FEWER = "Import fewer rows or samples."
 
 
@@ -38,22 +43,29 @@ class ImportDataset(Task[GeneTable]):
     floor: float | None = None
     transpose: bool | None = None
     clinical_by_position: bool = False
+    samples: tuple[str, ...] = ()
+    id_column: str | None = None
 
     def resolve(self, inputs: Inputs) -> GeneTable:
         return find_genes(inputs, self.species)
 
-    def run(self, genes: GeneTable, work: JobWork) -> list[NewRelease]:
+    def run(self, genes: GeneTable, work: JobWork, seen: Seen | None = None) -> list[NewRelease]:
+        """`seen` is shown the table as it was read and its rows' genes, before the steps that may refuse."""
         # The small files go first, so that a fault in them does not wait for the large one.
         tables = uploaded_clinical(self.clinical, work)
         probes = uploaded_probes(self.probes, work) if self.probes else None
-        read = self._read(work)
+        read = self._read(genes, work)
+        ids = pd.Index(read.ids, dtype="str", name="id")
+        rows = pd.Series(read.genes if probes is None else self._by_probe(read, probes), ids, "str")
+        mapped = map_rows(genes.mapper, rows, probes is not None)
+        notes = [note for note in read.notes if probes is None or note.code != "numeric_probes"]
+        notes += self._gene_notes(genes, rows, mapped)
+        if seen:
+            seen(read, mapped, notes)
         own = [Clinical(read.clinical)] if read.clinical else []
         clinical, clinical_notes = join_clinical(
             read.samples, own + tables, by_position=self.clinical_by_position
         )
-        ids = pd.Index(read.ids, dtype="str", name="id")
-        rows = pd.Series(read.genes if probes is None else self._by_probe(read, probes), ids, "str")
-        notes = [note for note in read.notes if probes is None or note.code != "numeric_probes"]
         notes += transform(read.values, self.transform, self.floor, work)
         if missing := int(np.count_nonzero(np.isnan(read.values))):
             notes.append(Note("missing_values", f"Missing values: {missing:,} of {read.values.size:,}"))
@@ -76,11 +88,11 @@ class ImportDataset(Task[GeneTable]):
                     "transform": self.transform or "none",
                     "probes": probes is not None,
                 },
-                notes=notes + self._gene_notes(genes, rows) + clinical_notes,
+                notes=notes + clinical_notes,
             )
         ]
 
-    def _read(self, work: JobWork) -> Expression:
+    def _read(self, genes: GeneTable, work: JobWork) -> Expression:
         limits, name = work.settings.limits, self.expression.name
         rows = 0
 
@@ -91,10 +103,13 @@ class ImportDataset(Task[GeneTable]):
             limits.check("samples" if self.transpose else "rows", rows, _FEWER)
 
         work.progress(f"Reading {name}")
+        picks = Picks(self.samples, self.id_column, partial(known_share, genes.mapper))
         if self.expression.is_table:
-            read = frame_expression(work.table(self.expression), name, self.transpose)
+            read = frame_expression(work.table(self.expression), name, self.transpose, picks)
         else:
-            read = read_expression(work.file(self.expression), self.transpose, Workers(work.each, grown))
+            read = read_expression(
+                work.file(self.expression), self.transpose, Workers(work.each, grown), picks
+            )
         limits.check("rows", len(read.ids), _FEWER)
         limits.check("samples", len(read.samples), _FEWER)
         work.reserve(2 * read.values.nbytes, f"storing {name}", _FEWER)
@@ -112,13 +127,15 @@ class ImportDataset(Task[GeneTable]):
             )
         return genes
 
-    def _gene_notes(self, genes: GeneTable, rows: "pd.Series[str]") -> list[Note]:
-        mapped = map_rows(genes.mapper, rows, self.probes is not None)
+    def _gene_notes(self, genes: GeneTable, rows: "pd.Series[str]", mapped: Mapped) -> list[Note]:
         notes = mapped.notes()
         if genes.release and mapped.found.mean() < 0.1:
+            species = species_name(self.species)
+            lost = [gene or id for id, gene in rows[~mapped.found].head(200).items()]
             message = (
-                f"Only {mapped.found.sum():,} of {len(rows):,} rows are {species_name(self.species)} genes. "
-                "To use gene sets, check the species or import with a probe table"
+                f"Only {mapped.found.sum():,} of {len(rows):,} rows are {species} genes. The others are "
+                f"{examples(lost, 3)}. {likely_cause(map(str, lost), species)} "
+                "To use gene sets, import with another id_column or a probe table"
             )
             notes.append(Note("few_genes", message))
         elif not genes.release and len(rows) > 5 and counts_rows(rows.tolist()):
