@@ -6,14 +6,14 @@ import pytest
 
 from cleanclust.errors import NotApplicable
 from cleanclust_server.analysis.gene_mixtures import fit_mixtures
-from cleanclust_server.analysis.gmm_count import Separations, gmm_count, separation, separations
+from cleanclust_server.analysis.gmm_count import checked_gmm_count, gmm_count, separation
 from cleanclust_server.analysis.rankings import unit_range
 from cleanclust_server.analysis.selection import GeneChooser, checked_count
 from tests.shared import shared
 
 
 def chooser_of(values, logged=False):
-    return GeneChooser(values, np.arange(len(values)).astype(str), logged=logged, seed=0)
+    return GeneChooser(values, np.arange(len(values)).astype(str), logged=logged)
 
 
 @pytest.fixture
@@ -45,24 +45,40 @@ def test_mixtures_survive_ties_and_lone_outliers():
     assert (found.variances[found.weights > 0] > 0).all()
 
 
-def test_gmm_counts_the_bimodal_genes():
-    rng = np.random.default_rng(1)
-    values = rng.normal(size=(400, 100))
-    values[:40, :50] += 8
-    found = separations(values, seed=0)
-    assert 40 <= gmm_count(found, 0.03) <= 45
-    assert set(np.argsort(-found.real)[:40]) == set(range(40))
-    assert not np.array_equal(found.simulated, separations(values, seed=1).simulated)
+@pytest.mark.parametrize("fdr", [None, 0.05])
+def test_gmm_counts_the_bimodal_genes(fdr):
+    values = np.random.default_rng(1).normal(size=(200, 60))
+    values[:100, :30] += 8
+    assert gmm_count(values, fdr) == pytest.approx(100, abs=6)
+
+
+@pytest.mark.parametrize("shape", [(300, 4), (300, 6), pytest.param((10_000, 100), marks=pytest.mark.slow)])
+def test_normal_genes_have_no_gmm_count(shape):
+    with pytest.raises(NotApplicable, match="that chance gives"):
+        gmm_count(np.random.default_rng(2).normal(size=shape), None)
+
+
+def test_the_default_gmm_count_is_the_excess_over_the_null():
+    real, null = np.repeat([0.0, 1], [700, 300]), np.repeat([0.0, 1], [1900, 100])
+    assert checked_gmm_count(real, null, None) == 300 - 50
 
 
 def test_too_few_gmm_genes_names_an_fdr_that_works():
-    found = Separations(real=np.arange(100.0), simulated=np.r_[95.5, 80.5, 80.5, 80.5, np.full(96, 70.5)])
+    real, null = np.arange(100.0), np.r_[95.5, 80.5, 80.5, 80.5, np.full(20, 70.5), np.zeros(76)]
     with pytest.raises(NotApplicable, match="leaves 4 genes") as refusal:
-        gmm_count(found, 0.01)
-    fdr, genes = re.search(r"fdr=([\d.]+), with (\d+)", str(refusal.value)).groups()
-    assert gmm_count(found, float(fdr)) == int(genes) == 19
-    with pytest.raises(NotApplicable, match="No FDR"):
-        gmm_count(Separations(np.zeros(50), np.zeros(50)), 0.01)
+        checked_gmm_count(real, null, 0.01)
+    assert checked_gmm_count(real, null, float(re.search(r"fdr=(0.\d+)", str(refusal.value))[1])) == 19
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize("name", ["duke", "unc", "scanb", "vantveer", "all"])
+def test_the_gmm_count_holds_on_subsamples(name):
+    table = pd.read_csv(shared(f"cohorts/{name}.expression.tsv.gz"), sep="\t", index_col=0)
+    parts = [table, *(table.sample(frac=0.9, axis=1, random_state=seed) for seed in range(2))]
+    whole, *others = (gmm_count(chooser_of(part.to_numpy()).values, None) for part in parts)
+    print(name, whole, others)
+    assert others == pytest.approx([whole] * 2, rel=0.25)
 
 
 def test_cv_guided_is_the_threshold_search(values):

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.stats import ttest_ind
 
 from cleanclust.errors import NotApplicable
-from cleanclust_server.analysis import gap
+from cleanclust_server.analysis import reference_cohorts
 from cleanclust_server.analysis.centroids import contrasts, nearest_centroid
 from cleanclust_server.analysis.gap import choose_k, gap_table
 from cleanclust_server.analysis.sample_groups import group_samples, silhouettes
@@ -29,7 +29,7 @@ def planted(genes, seed=0):
 )
 def test_gap_finds_planted_groups(method, metric, genes):
     points = planted(genes)
-    grouping = group_samples(points, None, method, metric, "one_se", seed=0)
+    grouping = group_samples(points, "gap", method, metric, "one_se", seed=0)
     assert list(grouping.labels) == list(TRUTH)
     w = sum(pdist(points[group == TRUTH]).sum() / (2 * (group == TRUTH).sum()) for group in range(3))
     assert grouping.gap["log_w"][2] == pytest.approx(np.log(w))
@@ -37,7 +37,7 @@ def test_gap_finds_planted_groups(method, metric, genes):
 
 def test_gap_says_when_there_are_no_groups():
     grouping = group_samples(
-        np.random.default_rng(0).random((60, 2)), None, "kmeans", "euclidean", "one_se", 0
+        np.random.default_rng(0).random((60, 2)), "gap", "kmeans", "euclidean", "one_se", 0
     )
     assert not grouping.labels.any()
     assert "no groups" in grouping.notes[0].message
@@ -53,7 +53,7 @@ def test_gap_stops_short_of_the_distinct_samples():
 
 def test_gap_is_the_same_however_its_work_is_divided(monkeypatch):
     side_by_side = gap_table(planted(10), "kmeans", "euclidean", 0)
-    monkeypatch.setattr(gap, "_MOST_SAMPLES_SIDE_BY_SIDE", 0)
+    monkeypatch.setattr(reference_cohorts, "MOST_SAMPLES_SIDE_BY_SIDE", 0)
     pd.testing.assert_frame_equal(gap_table(planted(10), "kmeans", "euclidean", 0), side_by_side)
 
 
@@ -67,7 +67,8 @@ def test_gap_rules():
 
 
 def test_silhouettes_follow_the_definition():
-    points, labels = planted(5), np.r_[TRUTH[:-1], 3]
+    points = np.vstack([planted(5, seed) for seed in range(7)])  # more than one tile
+    labels = np.r_[np.tile(TRUTH, 7)[:-1], 3]
     distances, found = cdist(points, points, "cityblock"), silhouettes(points, labels, "manhattan")
     for sample, own in enumerate(labels[:-1]):
         a = distances[sample, labels == own].sum() / ((labels == own).sum() - 1)

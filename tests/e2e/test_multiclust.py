@@ -116,6 +116,7 @@ def test_gmm_count_of_a_whole_cohort(lab):
     """About 1% of simulated genes get several components, so a loose FDR admits all real ones that do."""
     components = pd.read_csv(shared("reference/duke.gmm.tsv.gz"), sep="\t")["components"]
     assert lab.select_genes("duke", count="gmm", fdr=0.1).count == (components > 1).sum()
+    assert lab.select_genes("duke", count="gmm").count == pytest.approx(3350, rel=0.02)
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from scipy.cluster import hierarchy
 
 import cleanclust
 from cleanclust.errors import InvalidInput, NotApplicable
+from tests.servers import run_cli
 from tests.three_groups import SETS, TRUTH, cohort
 from tests.three_groups import groups as groups
 from tests.three_groups import lab as lab
@@ -33,10 +34,51 @@ def test_a_tree_is_cut_into_exactly_k(lab, metric):
     assert lab.subtypes("first", count="20%", k=7, method="single", metric=metric).labels.nunique() == 7
 
 
-def test_gmm_count(lab):
-    selection = lab.select_genes("first", count="gmm", fdr=0.05)
-    assert 60 <= selection.count <= 70
-    assert "another seed" in selection.notes[0]
+def test_the_gmm_count_does_not_depend_on_the_seed(lab):
+    first, second = (lab.select_genes("first", count="gmm", seed=seed) for seed in (0, 1))
+    assert 55 <= first.count == second.count <= 65
+    assert not first.notes
+
+
+def test_the_default_k_comes_with_its_evidence(groups):
+    assert groups.parameters["k"] == "stable"
+    assert list(groups.evidence.index) == list(range(2, 9))
+    assert groups.evidence["score"].idxmax() == 3
+    assert list(groups.consensus.index) == list(groups.consensus.columns) == list(groups.labels.index)
+    np.testing.assert_array_equal(groups.consensus, np.equal.outer(TRUTH, TRUTH))
+    assert list(groups.groups["stability"]) == [1, 1, 1]
+
+
+def test_naming_a_gap_rule_means_the_gap(lab):
+    found = lab.subtypes("first", count=60, method="ward", gap_rule="one_se")
+    assert (found.parameters["k"], found.k, found.evidence, found.consensus) == ("gap", 3, None, None)
+
+
+def test_the_command_lists_the_evidence_for_a_given_k(lab, store):
+    listed = run_cli(
+        "--store", store, "subtypes", "first", "-k", "2", "--method", "ward", "--evidence"
+    ).stdout
+    assert listed.split()[:3] == ["k", "z", "p"]
+    assert len(listed.splitlines()) == 8
+
+
+def test_outliers_have_no_group_in_any_later_step(lab, tmp_path):
+    values, clinical = cohort(8)
+    values.iloc[100:130, 0] += 40
+    dataset = lab.import_dataset("odd", values.iloc[:, ::3], species="human", clinical=clinical)
+    found = lab.subtypes(dataset, count=90, method="average")
+    assert found.outliers == list(found.noted("outliers")["item"]) == ["c8-00"]
+    assert list(found.labels.dropna()) == list(TRUTH[3::3])
+    assert found.crosstab("truth").sum().sum() == found.groups["size"].sum() == len(found.linkage) + 1 == 29
+    assert set(lab.markers(found, top=20).table.query("group == 1")["id"]) == set(SETS["set 0"])
+    assert lab.survival(found).groups["samples"].sum() == 29
+    assert "Consensus" in found.report(tmp_path / "odd.html").read_text()
+
+
+def test_one_group_is_reported_as_such(lab, tmp_path):
+    found = lab.subtypes(lab.import_dataset("alike", cohort(9)[0].iloc[:, :6], species="human"))
+    assert found.k == 1
+    assert "No separate groups" in found.report(tmp_path / "alike.html").read_text()
 
 
 def test_ranking_by_clean_score(lab):

@@ -73,7 +73,7 @@ def comparison(studio, scores):
 
 @pytest.fixture(scope="package")
 def groups(studio):
-    return studio.subtypes("first", count=60, k="gap", method="ward")
+    return studio.subtypes("first", count=60, k="gap", method="ward", stability=True)
 
 
 @pytest.fixture(scope="package")

@@ -43,6 +43,17 @@ def test_a_modules_heat_map_holds_its_values_under_its_names(scores, tmp_path):
     assert {MATHS, FORMULA, f"{SCRIPT[:17]}…"} <= words(tmp_path / "module.svg")
 
 
+def test_the_stability_figures_show_their_tables(groups):
+    above, below = groups.plot(kind="evidence").axes
+    assert list(above.lines[1].get_ydata()) == list(groups.evidence["z"])
+    assert list(below.lines[1].get_ydata()) == list(groups.evidence["ambiguity"])
+    order = groups.samples.sort_values(["group", "stability"], ascending=[True, False]).index
+    shown = groups.plot(kind="consensus").axes[0].images[0].get_array()
+    np.testing.assert_array_equal(shown, groups.consensus.loc[order, order])
+    bars = [patch.get_data().values for patch in groups.plot(kind="stability").axes[0].patches]
+    np.testing.assert_array_equal(np.concatenate(bars), groups.samples["stability"][order])
+
+
 def test_the_curves_and_the_risk_table_are_the_results(studio, tmp_path):
     fit = studio.survival("first", by=SCRIPT, time="time", event="event")
     curves, table = fit.plot(tmp_path / "km.svg").axes
@@ -87,7 +98,7 @@ def test_a_wrong_option_is_named_with_the_right_ones(scores, options, message):
 def test_a_figure_that_the_result_cannot_give_says_what_would(studio):
     groups = studio.subtypes("first", count=1, k=2, method="kmeans")
     assert groups.plot().axes[0].images[0].get_array().shape == (1, 40)
-    for kind, remedy in ("gap", 'k="gap"'), ("dendrogram", '"ward"'):
+    for kind, remedy in ("gap", 'k="gap"'), ("dendrogram", '"ward"'), ("consensus", "stability=True"):
         with pytest.raises(NotApplicable, match=remedy):
             groups.plot(kind=kind)
 

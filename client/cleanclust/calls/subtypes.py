@@ -28,7 +28,7 @@ class SubtypeCalls(Calls):
         Args:
             ranking: "sd" (the default), "cv", "cv_guided", "poly", or a result of `clean`.
             count: a number (default 1000), a percentage such as "1%", "poly" or "gmm".
-            fdr: the false discovery rate of the gmm count. Default 0.01.
+            fdr: count the gmm genes at this false discovery rate, not as the excess over chance.
         """
         return self._run(
             pb.SelectGenesRequest, options, dataset=dataset, ranking=ranking, count=count, fdr=fdr, seed=seed
@@ -45,16 +45,19 @@ class SubtypeCalls(Calls):
         metric: str | None = None,
         fdr: float | None = None,
         gap_rule: str | None = None,
+        stability: bool | None = None,
         seed: int | None = None,
         **options: Unpack[JobOptions],
     ) -> Subtypes:
         """Select genes as `select_genes` does, scale each to 0..1, and cluster the samples on them.
 
         Args:
-            k: the number of groups, or "gap" (the default) to let the gap statistic choose from 1 to 8.
+            k: the number of groups, or a way to choose it from 1 to 8: "stable" (the default), which
+                also sets outliers aside, or "gap".
             method: "kmeans" (the default), "ward", "average", "complete" or "single".
             metric: "euclidean" (the default), or for a linkage "manhattan", "pearson" or "spearman".
-            gap_rule: "one_se" (the default) or "max".
+            gap_rule: "one_se" (the default) or "max". With no `k`, naming it means `k="gap"`.
+            stability: also give `evidence`, `consensus` and stabilities where k is not "stable".
         """
         return self._run(
             pb.SubtypesRequest,
@@ -67,6 +70,7 @@ class SubtypeCalls(Calls):
             metric=metric,
             fdr=fdr,
             gap_rule=gap_rule,
+            stability=stability,
             seed=seed,
         )
 

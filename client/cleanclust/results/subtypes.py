@@ -48,7 +48,7 @@ class Grouped(Result):
 
     @property
     def labels(self) -> "pd.Series[int]":
-        """Each sample's group, from 1."""
+        """Each sample's group, from 1. It is missing for an outlier or an unclassified sample."""
         return self.samples["group"]
 
     def crosstab(self, column: str) -> pd.DataFrame:
@@ -58,8 +58,9 @@ class Grouped(Result):
         if column not in clinical:
             remedy = f"It has {examples(clinical, 30)}." if clinical.shape[1] else "Import a clinical table."
             raise NotFound(f"crosstab: {name} has no clinical column {column!r}. {remedy}")
-        codes, values = pd.factorize(clinical[column].convert_dtypes().reindex(self.labels.index), sort=True)
-        counts = pd.crosstab(self.labels, np.where(codes < 0, len(values), codes))
+        labels = self.labels.dropna()
+        codes, values = pd.factorize(clinical[column].convert_dtypes().reindex(labels.index), sort=True)
+        counts = pd.crosstab(labels, np.where(codes < 0, len(values), codes))
         return counts.set_axis(
             pd.Index([*map(str, values), "(missing)"], name=column)[counts.columns], axis=1
         )
@@ -86,7 +87,7 @@ class Subtypes(Selection, Grouped):
 
     @property
     def groups(self) -> pd.DataFrame:
-        """By group: `size`, mean `silhouette`, and `small` for under 5 samples."""
+        """By group: `size`, mean `silhouette` and, if measured, `stability`, and `small` for under 5."""
         return self.read("groups").set_index("group")
 
     @property
@@ -101,12 +102,27 @@ class Subtypes(Selection, Grouped):
 
     @property
     def gap(self) -> pd.DataFrame | None:
-        """By k: `log_w`, `expected_log_w`, `gap` and `se`. None where k was given."""
+        """By k: `log_w`, `expected_log_w`, `gap` and `se`. None unless the gap chose k."""
         return self.read("gap").set_index("k") if "gap" in self.table_names else None
 
     @property
+    def evidence(self) -> pd.DataFrame | None:
+        """By k: `z`, `p`, `ambiguity`, `null_ambiguity` and `score`. None unless stability was measured."""
+        return self.read("evidence").set_index("k") if "evidence" in self.table_names else None
+
+    @property
+    def consensus(self) -> pd.DataFrame | None:
+        """Samples x samples: the share of subsamples that put a pair together. None as for `evidence`."""
+        return self.read("consensus") if "consensus" in self.table_names else None
+
+    @property
+    def outliers(self) -> list[str]:
+        """The samples that were set aside, and have no group."""
+        return self.labels.index[self.labels.isna()].tolist()
+
+    @property
     def linkage(self) -> NDArray[np.float64] | None:
-        """The tree of `samples`, as `scipy.cluster.hierarchy` takes it. None for k-means."""
+        """The tree of `samples`, less any outliers, as SciPy takes it. None for k-means."""
         return self._linkage("linkage")
 
     @cached_property
@@ -117,7 +133,10 @@ class Subtypes(Selection, Grouped):
 
     def _describe(self) -> str:
         sizes = ", ".join(map(str, self.groups["size"]))
-        return f"{self.summary['dataset']} in groups of {sizes}, by {self.method} on {self.count:,} genes"
+        aside = f" with {len(self.outliers):,} set aside" if self.outliers else ""
+        return (
+            f"{self.summary['dataset']} in groups of {sizes}{aside}, by {self.method} on {self.count:,} genes"
+        )
 
 
 class Markers(Result):

@@ -26,7 +26,7 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63leanclust/v1/subtypes.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x99\x01\n\x12SelectGenesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0f\n\x07ranking\x18\x03 \x01(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\t\x12\x10\n\x03\x66\x64r\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x42\x06\n\x04_fdr\"6\n\x13SelectGenesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xd3\x01\n\x0fSubtypesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0f\n\x07ranking\x18\x03 \x01(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\t\x12\x10\n\x03\x66\x64r\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x12\t\n\x01k\x18\x07 \x01(\t\x12\x0e\n\x06method\x18\x08 \x01(\t\x12\x0e\n\x06metric\x18\t \x01(\t\x12\x10\n\x08gap_rule\x18\n \x01(\tB\x06\n\x04_fdr\"3\n\x10SubtypesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa5\x01\n\x0eMarkersRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0e\n\x06groups\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tdirection\x18\x04 \x01(\t\x12\x0c\n\x04sets\x18\x05 \x03(\t\x12\x12\n\x05max_q\x18\x06 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_topB\x08\n\x06_max_q\"2\n\x0fMarkersResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"%\n\x17ReadChosenValuesRequest\x12\n\n\x02id\x18\x01 \x01(\t\"?\n\x18ReadChosenValuesResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"#\n\x15ReadChosenTreeRequest\x12\n\n\x02id\x18\x01 \x01(\t\"=\n\x16ReadChosenTreeResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk2\xe3\x03\n\x0eSubtypeService\x12Z\n\x0bSelectGenes\x12!.cleanclust.v1.SelectGenesRequest\x1a\".cleanclust.v1.SelectGenesResponse\"\x04\xa0\xbb\x18\x02\x12Q\n\x08Subtypes\x12\x1e.cleanclust.v1.SubtypesRequest\x1a\x1f.cleanclust.v1.SubtypesResponse\"\x04\xa0\xbb\x18\x02\x12N\n\x07Markers\x12\x1d.cleanclust.v1.MarkersRequest\x1a\x1e.cleanclust.v1.MarkersResponse\"\x04\xa0\xbb\x18\x02\x12k\n\x10ReadChosenValues\x12&.cleanclust.v1.ReadChosenValuesRequest\x1a\'.cleanclust.v1.ReadChosenValuesResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12\x65\n\x0eReadChosenTree\x12$.cleanclust.v1.ReadChosenTreeRequest\x1a%.cleanclust.v1.ReadChosenTreeResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63leanclust/v1/subtypes.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x99\x01\n\x12SelectGenesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0f\n\x07ranking\x18\x03 \x01(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\t\x12\x10\n\x03\x66\x64r\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x42\x06\n\x04_fdr\"6\n\x13SelectGenesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xe6\x01\n\x0fSubtypesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0f\n\x07ranking\x18\x03 \x01(\t\x12\r\n\x05\x63ount\x18\x04 \x01(\t\x12\x10\n\x03\x66\x64r\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x06 \x01(\x04\x12\t\n\x01k\x18\x07 \x01(\t\x12\x0e\n\x06method\x18\x08 \x01(\t\x12\x0e\n\x06metric\x18\t \x01(\t\x12\x10\n\x08gap_rule\x18\n \x01(\t\x12\x11\n\tstability\x18\x0b \x01(\x08\x42\x06\n\x04_fdr\"3\n\x10SubtypesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa5\x01\n\x0eMarkersRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0e\n\x06groups\x18\x02 \x01(\t\x12\x10\n\x03top\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x11\n\tdirection\x18\x04 \x01(\t\x12\x0c\n\x04sets\x18\x05 \x03(\t\x12\x12\n\x05max_q\x18\x06 \x01(\x01H\x01\x88\x01\x01\x42\x06\n\x04_topB\x08\n\x06_max_q\"2\n\x0fMarkersResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"%\n\x17ReadChosenValuesRequest\x12\n\n\x02id\x18\x01 \x01(\t\"?\n\x18ReadChosenValuesResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"#\n\x15ReadChosenTreeRequest\x12\n\n\x02id\x18\x01 \x01(\t\"=\n\x16ReadChosenTreeResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk2\xe3\x03\n\x0eSubtypeService\x12Z\n\x0bSelectGenes\x12!.cleanclust.v1.SelectGenesRequest\x1a\".cleanclust.v1.SelectGenesResponse\"\x04\xa0\xbb\x18\x02\x12Q\n\x08Subtypes\x12\x1e.cleanclust.v1.SubtypesRequest\x1a\x1f.cleanclust.v1.SubtypesResponse\"\x04\xa0\xbb\x18\x02\x12N\n\x07Markers\x12\x1d.cleanclust.v1.MarkersRequest\x1a\x1e.cleanclust.v1.MarkersResponse\"\x04\xa0\xbb\x18\x02\x12k\n\x10ReadChosenValues\x12&.cleanclust.v1.ReadChosenValuesRequest\x1a\'.cleanclust.v1.ReadChosenValuesResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12\x65\n\x0eReadChosenTree\x12$.cleanclust.v1.ReadChosenTreeRequest\x1a%.cleanclust.v1.ReadChosenTreeResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,21 +48,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SELECTGENESRESPONSE']._serialized_start=256
   _globals['_SELECTGENESRESPONSE']._serialized_end=310
   _globals['_SUBTYPESREQUEST']._serialized_start=313
-  _globals['_SUBTYPESREQUEST']._serialized_end=524
-  _globals['_SUBTYPESRESPONSE']._serialized_start=526
-  _globals['_SUBTYPESRESPONSE']._serialized_end=577
-  _globals['_MARKERSREQUEST']._serialized_start=580
-  _globals['_MARKERSREQUEST']._serialized_end=745
-  _globals['_MARKERSRESPONSE']._serialized_start=747
-  _globals['_MARKERSRESPONSE']._serialized_end=797
-  _globals['_READCHOSENVALUESREQUEST']._serialized_start=799
-  _globals['_READCHOSENVALUESREQUEST']._serialized_end=836
-  _globals['_READCHOSENVALUESRESPONSE']._serialized_start=838
-  _globals['_READCHOSENVALUESRESPONSE']._serialized_end=901
-  _globals['_READCHOSENTREEREQUEST']._serialized_start=903
-  _globals['_READCHOSENTREEREQUEST']._serialized_end=938
-  _globals['_READCHOSENTREERESPONSE']._serialized_start=940
-  _globals['_READCHOSENTREERESPONSE']._serialized_end=1001
-  _globals['_SUBTYPESERVICE']._serialized_start=1004
-  _globals['_SUBTYPESERVICE']._serialized_end=1487
+  _globals['_SUBTYPESREQUEST']._serialized_end=543
+  _globals['_SUBTYPESRESPONSE']._serialized_start=545
+  _globals['_SUBTYPESRESPONSE']._serialized_end=596
+  _globals['_MARKERSREQUEST']._serialized_start=599
+  _globals['_MARKERSREQUEST']._serialized_end=764
+  _globals['_MARKERSRESPONSE']._serialized_start=766
+  _globals['_MARKERSRESPONSE']._serialized_end=816
+  _globals['_READCHOSENVALUESREQUEST']._serialized_start=818
+  _globals['_READCHOSENVALUESREQUEST']._serialized_end=855
+  _globals['_READCHOSENVALUESRESPONSE']._serialized_start=857
+  _globals['_READCHOSENVALUESRESPONSE']._serialized_end=920
+  _globals['_READCHOSENTREEREQUEST']._serialized_start=922
+  _globals['_READCHOSENTREEREQUEST']._serialized_end=957
+  _globals['_READCHOSENTREERESPONSE']._serialized_start=959
+  _globals['_READCHOSENTREERESPONSE']._serialized_end=1020
+  _globals['_SUBTYPESERVICE']._serialized_start=1023
+  _globals['_SUBTYPESERVICE']._serialized_end=1506
 # @@protoc_insertion_point(module_scope)

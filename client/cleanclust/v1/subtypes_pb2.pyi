@@ -33,9 +33,9 @@ class SelectGenesRequest(google.protobuf.message.Message):
     count: builtins.str
     """A number (default 1000), a percentage such as `1%`, `poly` or `gmm`."""
     fdr: builtins.float
-    """The false discovery rate of the gmm count. Default 0.01."""
+    """Count the gmm genes at this false discovery rate, as the paper does. Default: the excess over chance."""
     seed: builtins.int
-    """Seeds the gmm count's simulation. Default 0."""
+    """Recorded with the result. No selection depends on it."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -93,6 +93,7 @@ class SubtypesRequest(google.protobuf.message.Message):
     METHOD_FIELD_NUMBER: builtins.int
     METRIC_FIELD_NUMBER: builtins.int
     GAP_RULE_FIELD_NUMBER: builtins.int
+    STABILITY_FIELD_NUMBER: builtins.int
     dataset: builtins.str
     """A dataset's name, perhaps pinned: `unc@2`."""
     ranking: builtins.str
@@ -102,15 +103,17 @@ class SubtypesRequest(google.protobuf.message.Message):
     fdr: builtins.float
     """As in `SelectGenesRequest`."""
     seed: builtins.int
-    """Seeds the gmm count, k-means and the gap statistic. Default 0."""
+    """Seeds k-means and the choice of k. Default 0."""
     k: builtins.str
-    """The number of groups, or `gap` (the default)."""
+    """The number of groups, `stable` (the default) or `gap`."""
     method: builtins.str
     """kmeans (the default), ward, average, complete or single."""
     metric: builtins.str
     """euclidean (the default), or for a linkage manhattan, pearson or spearman."""
     gap_rule: builtins.str
-    """one_se (the default) or max."""
+    """one_se (the default) or max. With no `k`, naming it chooses k by the gap statistic."""
+    stability: builtins.bool
+    """Measure the groups' stability also where k is not `stable`."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -128,9 +131,10 @@ class SubtypesRequest(google.protobuf.message.Message):
         method: builtins.str = ...,
         metric: builtins.str = ...,
         gap_rule: builtins.str = ...,
+        stability: builtins.bool = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_fdr", b"_fdr", "fdr", b"fdr", "options", b"options"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_fdr", b"_fdr", "count", b"count", "dataset", b"dataset", "fdr", b"fdr", "gap_rule", b"gap_rule", "k", b"k", "method", b"method", "metric", b"metric", "options", b"options", "ranking", b"ranking", "seed", b"seed"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_fdr", b"_fdr", "count", b"count", "dataset", b"dataset", "fdr", b"fdr", "gap_rule", b"gap_rule", "k", b"k", "method", b"method", "metric", b"metric", "options", b"options", "ranking", b"ranking", "seed", b"seed", "stability", b"stability"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_fdr", b"_fdr"]) -> typing.Literal["fdr"] | None: ...
 
 global___SubtypesRequest = SubtypesRequest

@@ -75,7 +75,7 @@ class SubtypeServiceServicer(object):
 
     def Subtypes(self, request, context):
         """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-        `means`, and where they apply `linkage` and `gap`.
+        `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

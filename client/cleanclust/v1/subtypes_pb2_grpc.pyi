@@ -32,7 +32,7 @@ class SubtypeServiceStub:
         cleanclust.v1.subtypes_pb2.SubtypesResponse,
     ]
     """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-    `means`, and where they apply `linkage` and `gap`.
+    `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
     """
 
     Markers: grpc.UnaryUnaryMultiCallable[
@@ -67,7 +67,7 @@ class SubtypeServiceAsyncStub:
         cleanclust.v1.subtypes_pb2.SubtypesResponse,
     ]
     """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-    `means`, and where they apply `linkage` and `gap`.
+    `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
     """
 
     Markers: grpc.aio.UnaryUnaryMultiCallable[
@@ -106,7 +106,7 @@ class SubtypeServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.subtypes_pb2.SubtypesResponse, collections.abc.Awaitable[cleanclust.v1.subtypes_pb2.SubtypesResponse]]:
         """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-        `means`, and where they apply `linkage` and `gap`.
+        `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
         """
 
     @abc.abstractmethod

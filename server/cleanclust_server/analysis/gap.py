@@ -10,14 +10,12 @@ from cleanclust_server.analysis.distances import distance_matrix
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
 from cleanclust_server.analysis.kmeans import distinct_rows, kmeans_gram
 from cleanclust_server.analysis.linkage import linkage
+from cleanclust_server.analysis.reference_cohorts import MOST_GROUPS, Components, each_cohort
 from cleanclust_server.analysis.tree import cut
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng
 
-MOST_GROUPS = 8
 REFERENCE_SETS = 100
 _STARTS = 5
-# With more, a reference set is too large and long to be one block, and the workers share each in turn.
-_MOST_SAMPLES_SIDE_BY_SIDE = 1000
 
 
 def gap_table(points: Floats, method: str, metric: str, seed: int, work: Work = SERIAL) -> pd.DataFrame:
@@ -27,16 +25,9 @@ def gap_table(points: Floats, method: str, metric: str, seed: int, work: Work = 
         raise NotApplicable("k: 'gap' takes at least 3 different samples. Give k as a number.")
     work.reserve(32 * len(points) ** 2, "the gap statistic", "Give k as a number.")
     work.progress("Gap statistic")
-    study = _Study.of(points, method, metric, most, seed)
+    study = _Study(points, Components.of(points, metric), method, metric, most, seed)
     numbers = range(REFERENCE_SETS + 1)
-    if len(points) <= _MOST_SAMPLES_SIDE_BY_SIDE:
-        found = work.map(_log_w, numbers, study, SERIAL, stage="Gap statistic", remote=True)
-    else:
-        found = []
-        for number in numbers:
-            work.progress("Gap statistic", number, len(numbers))
-            found.append(_log_w(study, work, number))
-    observed, *references = found
+    observed, *references = each_cohort(_log_w, numbers, study, len(points), "Gap statistic", work)
     expected = np.mean(references, axis=0)
     se = np.std(references, axis=0, ddof=1) * np.sqrt(1 + 1 / REFERENCE_SETS)
     columns = {"log_w": observed, "expected_log_w": expected, "gap": expected - observed, "se": se}
@@ -51,31 +42,22 @@ def choose_k(table: pd.DataFrame, rule: str) -> int:
 
 @dataclass(frozen=True)
 class _Study:
-    """What all reference sets share. `axes` take `rotated` back to the genes, for metrics that need that."""
+    """What all reference sets share."""
 
     points: Floats
-    rotated: Floats
-    axes: Floats | None
+    components: Components
     method: str
     metric: str
     most: int
     seed: int
 
-    @classmethod
-    def of(cls, points: Floats, method: str, metric: str, most: int, seed: int) -> "_Study":
-        centred = points - points.mean(axis=0)
-        rotated = _principal_components(centred)
-        # Euclidean distances are the same in any basis.
-        axes = None if metric == "euclidean" else (rotated / (rotated**2).sum(axis=0)).T @ centred
-        return cls(points, rotated, axes, method, metric, most, seed)
-
 
 def _log_w(study: _Study, work: Work, number: int) -> Floats:
     """log W for each k: of the data for number 0, and otherwise of that reference set."""
-    drawn, profiles, ks = study.rotated, study.points, range(2, study.most + 1)
+    drawn, profiles, ks = study.components.scores, study.points, range(2, study.most + 1)
     if number:
         drawn = block_rng(study.seed, number).uniform(drawn.min(axis=0), drawn.max(axis=0), drawn.shape)
-        profiles = drawn if study.axes is None else drawn @ study.axes + study.points.mean(axis=0)
+        profiles = study.components.profiles(drawn)
     if study.method == "kmeans":
         groupings = work.map(_kmeans, ks, drawn @ drawn.T, study.seed, number)
     else:
@@ -83,14 +65,6 @@ def _log_w(study: _Study, work: Work, number: int) -> Floats:
         groupings = [cut(tree, k) for k in ks]
     labels = np.array([np.zeros(len(drawn)), *groupings], np.int32)
     return np.log(_dispersions(distance_matrix(drawn, "euclidean", work), labels))
-
-
-def _principal_components(centred: Floats) -> Floats:
-    """The rows in their principal axes, by way of the smaller of the two products."""
-    wide = centred.shape[1] > len(centred)
-    variances, vectors = np.linalg.eigh(centred @ centred.T if wide else centred.T @ centred)
-    kept = variances > 1e-12 * variances[-1]
-    return vectors[:, kept] * np.sqrt(variances[kept]) if wide else centred @ vectors[:, kept]
 
 
 def _kmeans(gram: Floats, seed: int, number: int, k: int) -> Ints:

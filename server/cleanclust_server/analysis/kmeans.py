@@ -56,9 +56,14 @@ def kmeans_each(
     return [best[k] for k in ks]
 
 
+def labels_on_gram(gram: Floats, k: int, starts: int, rng: np.random.Generator) -> tuple[Ints, float]:
+    """The groups, in no order, and sum of squares of the points whose inner products are `gram` (float64)."""
+    return hartigan.best_on_gram(gram, rng.random((starts, k, _trials(k))))
+
+
 def kmeans_gram(gram: Floats, k: int, starts: int, rng: np.random.Generator) -> Partition:
     """`kmeans` of the points whose inner products are `gram` (float64), for 1 <= k <= len(gram)."""
-    labels, within_ss = hartigan.best_on_gram(gram, rng.random((starts, k, _trials(k))))
+    labels, within_ss = labels_on_gram(gram, k, starts, rng)
     return Partition(number_by_size(labels), within_ss)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from cleanclust.errors import NotApplicable
 from cleanclust.notes import Note
 from cleanclust_server.analysis import rankings
-from cleanclust_server.analysis.gmm_count import Separations, gmm_count, separations
+from cleanclust_server.analysis.gmm_count import gmm_count
 from cleanclust_server.analysis.kernel import Bools, Floats
 from cleanclust_server.analysis.preparation import Names, expressed_rows, fill_missing, usable_rows
 from cleanclust_server.analysis.rankings import Ranking, Spread, spread_of
@@ -17,7 +17,6 @@ from cleanclust_server.analysis.work import SERIAL, Work
 
 RANKINGS = ("sd", "cv", "cv_guided", "poly")
 _FEWEST_SAMPLES = 3
-_STEADY_SIMULATED_GENES = 10
 
 
 def checked_count(count: str) -> str:
@@ -49,7 +48,7 @@ class GeneChooser:
     the values are logs that we took.
     """
 
-    def __init__(self, values: Floats, ids: Names, *, logged: bool, seed: int, work: Work = SERIAL) -> None:
+    def __init__(self, values: Floats, ids: Names, *, logged: bool, work: Work = SERIAL) -> None:
         if values.shape[1] < _FEWEST_SAMPLES:
             raise NotApplicable(
                 f"Choosing genes by their spread takes at least {_FEWEST_SAMPLES} samples, "
@@ -74,15 +73,13 @@ class GeneChooser:
         if len(gapped):
             self.values[np.searchsorted(self.rows, gapped)] = filled
         self.notes = left_out + fill_notes
-        self._logged, self._seed, self._work = logged, seed, work
+        self._logged, self._work = logged, work
+        self._gmm_counts: dict[float | None, int | NotApplicable] = {}
 
-    def select(self, ranking: str | Floats, count: str, fdr: float) -> Selection:
+    def select(self, ranking: str | Floats, count: str, fdr: float | None = None) -> Selection:
         """`ranking` is one of `RANKINGS`, or a score for each usable row. `count` is a `checked_count`."""
         ranked, notes = self._rank(ranking)
         wanted = self._count(count, fdr)
-        if count == "gmm" and wanted * fdr < _STEADY_SIMULATED_GENES:
-            message = "This gmm count rests on a handful of simulated genes: another seed can change it a lot"
-            notes = [*notes, Note("unsteady_count", message)]
         chosen = ranked.top(wanted)
         if not len(chosen.rows):
             raise NotApplicable(
@@ -107,9 +104,9 @@ class GeneChooser:
             return rankings.by_cv_guided(self.spread, self.values), []
         return rankings.by_sd(self.spread), []
 
-    def _count(self, count: str, fdr: float) -> int:
+    def _count(self, count: str, fdr: float | None) -> int:
         if count == "gmm":
-            return gmm_count(self._separations, fdr)
+            return self._gmm_count(fdr)
         if count == "poly":
             return self._poly[1]
         return round(len(self.rows) * float(count[:-1]) / 100) if count.endswith("%") else int(count)
@@ -124,6 +121,13 @@ class GeneChooser:
     def _poly(self) -> tuple[Ranking, int]:
         return rankings.by_poly(self.spread)
 
-    @cached_property
-    def _separations(self) -> Separations:
-        return separations(self.values, self._seed, self._work)
+    def _gmm_count(self, fdr: float | None) -> int:
+        """A refusal is remembered too, as it takes as long as a count."""
+        if fdr not in self._gmm_counts:
+            try:
+                self._gmm_counts[fdr] = gmm_count(self.values, fdr, self._work)
+            except NotApplicable as refusal:
+                self._gmm_counts[fdr] = refusal
+        if isinstance(found := self._gmm_counts[fdr], NotApplicable):
+            raise found
+        return found

@@ -28,14 +28,14 @@ def _checked_ranking(ranking: str) -> str:
 
 
 Count = Annotated[str, AfterValidator(checked_count)]
-GroupCount = Annotated[int, Field(ge=2)] | Literal["gap"]
+GroupCount = Annotated[int, Field(ge=2)] | Literal["stable", "gap"]
 Method = Literal["kmeans", "ward", "average", "complete", "single"]
 
 
 class SharedSettings(Model):
     """What a sweep takes just as a single selection does."""
 
-    fdr: float = Field(0.01, gt=0, lt=1)
+    fdr: float | None = Field(None, gt=0, lt=1)
     seed: int = 0
 
 
@@ -93,7 +93,7 @@ class GeneSelection(SharedSettings):
         return Source(dataset, scored, orthologs_between(inputs, dataset.release.taxon, scored.dataset.taxon))
 
     def choose(self, source: Source, work: JobWork) -> Chosen:
-        chooser = usable_genes(source.dataset, work, self.seed)
+        chooser = usable_genes(source.dataset, work)
         ranking = source.scores(chooser.rows) if source.scored else self.ranking
         selection = chooser.select(ranking, self.count, self.fdr)
         rows = selection.ranking.rows
@@ -113,11 +113,11 @@ class GeneSelection(SharedSettings):
         return Chosen(chooser, rows, tables, summary, chooser.notes + selection.notes)
 
 
-def usable_genes(dataset: StoredDataset, work: JobWork, seed: int = 0) -> GeneChooser:
+def usable_genes(dataset: StoredDataset, work: JobWork) -> GeneChooser:
     work.progress("Ranking genes")
     table = dataset.expression
     values, ids = table.to_numpy(np.float64), table.index.to_numpy(object)
-    return GeneChooser(values, ids, logged=dataset.logged, seed=seed, work=work)
+    return GeneChooser(values, ids, logged=dataset.logged, work=work)
 
 
 def orthologs_between(inputs: Inputs, source: int, target: int) -> Orthologs | None:

@@ -22,8 +22,10 @@ crosstab_option = click.option(
 
 def selection_options(command: F) -> F:
     for option in (
-        click.option("--seed", type=int, help="Default 0."),
-        click.option("--fdr", type=float, help="The false discovery rate of the gmm count. Default 0.01."),
+        click.option("--seed", type=int, help="Seeds k-means and the choice of k. Default 0."),
+        click.option(
+            "--fdr", type=float, help="Count the gmm genes at this false discovery rate, not as the excess."
+        ),
         click.option("--count", help="A number (default 1000), a percentage such as 1%, poly or gmm."),
         click.option("--ranking", help="sd (the default), cv, cv_guided, poly, or the id of a CLEAN result."),
     ):
@@ -45,20 +47,25 @@ def select(dataset: str, **options: Any) -> None:
 @app.command()
 @click.argument("dataset")
 @selection_options
-@click.option("-k", "--k", help="The number of groups, or gap (the default) to let the gap statistic choose.")
+@click.option("-k", "--k", help="The number of groups, or a way to choose it: stable (the default) or gap.")
 @click.option("--method", help="kmeans (the default), ward, average, complete or single.")
 @click.option("--metric", help="euclidean (the default), or for a linkage manhattan, pearson or spearman.")
-@click.option("--gap-rule", help="one_se (the default) or max.")
+@click.option("--gap-rule", help="one_se (the default) or max. With no -k, it means -k gap.")
+@click.option("--stability", is_flag=True, help="Measure the groups' stability also where k is not stable.")
+@click.option("--evidence", is_flag=True, help="List the evidence for each k, not the samples.")
 @outcome_options
 @crosstab_option
 @report_option
 @job_options
-def subtypes(dataset: str, crosstab: str | None, report: Path | None, **options: Any) -> None:
+def subtypes(dataset: str, crosstab: str | None, evidence: bool, report: Path | None, **options: Any) -> None:
     """Cluster the samples of DATASET, and list their groups. Given an outcome, also test survival."""
+    if evidence and crosstab:
+        raise click.UsageError("Give --evidence or --crosstab, not both.")
+    options["stability"] |= evidence
     outcome = {name: options.pop(name) for name in OUTCOME_OPTIONS}
     lab = open_lab()
     groups = lab.subtypes(dataset, **options)
-    table = group_listing(groups, crosstab)
+    table = groups.read("evidence") if evidence else group_listing(groups, crosstab)
     if any(outcome.values()):
         announce(groups)
         pin = [*(options["pin"] or []), groups.summary["dataset"]]

@@ -3,6 +3,7 @@
 from typing import ClassVar, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from cleanclust.errors import NotApplicable
 from cleanclust.results.subtypes import Selection, Subtypes
@@ -32,9 +33,9 @@ class SelectionView(View[S]):
 
 
 class SubtypesView(SelectionView[Subtypes]):
-    tables = ("samples", "groups", "genes", "means", "gap")
+    tables = ("samples", "groups", "genes", "means", "gap", "evidence")
     glance = "groups"
-    figures = ("heatmap", "spread", "gap", "dendrogram")
+    figures = ("heatmap", "spread", "evidence", "consensus", "stability", "gap", "dendrogram")
 
     def page(self) -> Page:
         groups = self.result
@@ -43,11 +44,16 @@ class SubtypesView(SelectionView[Subtypes]):
             "genes": f"{len(groups.genes):,}",
             "groups": str(groups.k),
         }
+        if groups.outliers:
+            headlines["outliers"] = f"{len(groups.outliers):,}"
         page = Page(f"{datasets_of(groups)}: subtypes", self.finding, headlines)
         columns = {"group": "Group:text", "size": "Samples:count", "silhouette": "Mean silhouette:hundredths"}
         remark = "A silhouette near 0 means that the group blends into another."
         page.add(
-            page.table("groups", "Groups", remark, table_of(groups, "groups"), columns), about_card(groups)
+            page.table(
+                "groups", "Groups", remark, table_of(groups, "groups"), columns | self._stability_column
+            ),
+            about_card(groups),
         )
         self.add_cards(page)
         return page
@@ -55,25 +61,59 @@ class SubtypesView(SelectionView[Subtypes]):
     @property
     def finding(self) -> str:
         groups = self.result
-        return (
-            f"{groups.k} groups by {groups.method}, on {len(groups.genes):,} genes ranked by {groups.ranking}"
-        )
+        found = f"{groups.k} groups" if groups.k > 1 else "No separate groups"
+        return f"{found} by {groups.method}, on {len(groups.genes):,} genes ranked by {groups.ranking}"
+
+    @property
+    def _stability_column(self) -> dict[str, str]:
+        measured = "evidence" in self.result.table_names and self.result.k > 1
+        return {"stability": "Stability:hundredths"} if measured else {}
 
     def add_cards(self, page: Page) -> None:
         groups = self.result
         heat = self.heat_map()
         columns = {"rank": "Rank:count", "mean": "Mean:hundredths", "sd": "SD:hundredths"}
         page.add(page.explorer("Chosen genes, by group", explorer_data(heat, columns, -heat.genes["rank"])))
+        self._add_stability_cards(page)
         members = {"sample": "Sample:text", "group": "Group:text", "silhouette": "Silhouette:hundredths"}
         page.add(
             figure_card("Choice of genes", "", self.plot(kind="spread")),
             "" if groups.gap is None else figure_card("Choice of k", "", self.plot(kind="gap")),
-            page.table("samples", "Samples", "", table_of(groups, "samples"), members),
+            page.table(
+                "samples", "Samples", "", table_of(groups, "samples"), members | self._stability_column
+            ),
         )
+
+    def _add_stability_cards(self, page: Page) -> None:
+        if self.result.evidence is None:
+            return
+        columns = {
+            "k": "k:count",
+            "z": "z:tenths",
+            "p": "p:probability",
+            "ambiguity": "Ambiguity:hundredths",
+            "null_ambiguity": "Of nulls:hundredths",
+            "score": "Score:hundredths",
+        }
+        remark = "Against null cohorts, which have the same covariance and no groups."
+        page.add(
+            figure_card("Evidence for each k", remark, self.plot(kind="evidence")),
+            page.table("evidence", "Evidence", "", table_of(self.result, "evidence"), columns),
+        )
+        if self.result.k > 1:
+            page.add(
+                figure_card(
+                    "Consensus", "How often subsamples put two samples together.", self.plot(kind="consensus")
+                ),
+                figure_card(
+                    "Stability", "Each sample's mean consensus with its group.", self.plot(kind="stability")
+                ),
+            )
 
     def heat_map(self, tracks: list[str] | None = None) -> HeatMap:
         subtypes = self.result
-        values, groups = subtypes.expression, subtypes.labels.rename("Group")
+        groups = subtypes.labels.dropna().astype(np.int64).rename("Group")
+        values = subtypes.expression[groups.index]
         scaled = values.sub(values.mean(axis=1), axis=0).div(values.std(axis=1), axis=0)
         if subtypes.linkage is None:
             samples = Hierarchy.from_groups(
@@ -87,10 +127,31 @@ class SubtypesView(SelectionView[Subtypes]):
         )
         return heat.split_by_first_track()
 
+    def draw_evidence(self) -> "drawing.Sheet":
+        return drawing.subtypes.evidence(_measured(self.result.evidence), self.result.k)
+
+    def draw_consensus(self) -> "drawing.Sheet":
+        samples = self._by_stability()
+        return drawing.subtypes.consensus(
+            _measured(self.result.consensus).loc[samples.index, samples.index], samples["group"]
+        )
+
+    def draw_stability(self) -> "drawing.Sheet":
+        return drawing.subtypes.stability(self._by_stability())
+
+    def _by_stability(self) -> pd.DataFrame:
+        """The grouped samples that the consensus covers, by group, the most stable first."""
+        samples = self.result.samples.loc[_measured(self.result.consensus).index].dropna(subset="group")
+        if self.result.k == 1:
+            raise NotApplicable('These samples form one group, so have no stability. Draw kind="evidence".')
+        return samples.sort_values(["group", "stability"], ascending=[True, False], kind="stable")
+
     def draw_gap(self) -> "drawing.Sheet":
         groups = self.result
         if groups.gap is None:
-            raise NotApplicable('These subtypes were given their k, so have no gap curve. Ask for k="gap".')
+            raise NotApplicable(
+                'The gap statistic did not choose this k, so there is no curve. Ask for k="gap".'
+            )
         return drawing.subtypes.gap(groups.gap, groups.k)
 
     def draw_dendrogram(self) -> "drawing.Sheet":
@@ -103,3 +164,9 @@ class SubtypesView(SelectionView[Subtypes]):
         return drawing.trees.sample_dendrogram(
             heat.sample_tree, heat.samples, heat.tracks[0], f"Height ({groups.method} linkage)"
         )
+
+
+def _measured(table: pd.DataFrame | None) -> pd.DataFrame:
+    if table is None:
+        raise NotApplicable("The stability of these subtypes was not measured. Ask for stability=True.")
+    return table

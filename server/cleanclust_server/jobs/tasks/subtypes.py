@@ -1,13 +1,24 @@
 """Clustering a dataset's samples on its most informative genes."""
 
-from typing import Literal, Self
+from dataclasses import replace
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
-from ...analysis.sample_groups import group_means, group_samples, sample_points, silhouettes, within_ss
-from ...analysis.survival.comparison import SMALL_GROUP, small_groups
+from cleanclust.notes import counted
+
+from ...analysis.kernel import Floats
+from ...analysis.sample_groups import (
+    Grouping,
+    group_means,
+    group_samples,
+    sample_points,
+    silhouettes,
+    within_ss,
+)
+from ...analysis.stable_k import SMALL_GROUP
 from ...store.results import NewResult
 from ..clusterings import linkage_table
 from ..gene_selection import GapRule, GeneSelection, GroupCount, Method, Source
@@ -16,9 +27,15 @@ from ..task import Task
 
 
 class Subtypes(GeneSelection, GapRule, Task[Source]):
-    k: GroupCount = "gap"
+    k: GroupCount = "stable"
     method: Method = "kmeans"
     metric: Literal["euclidean", "manhattan", "pearson", "spearman"] = "euclidean"
+    stability: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gap_rule_means_the_gap(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {"k": "gap", **given} if "gap_rule" in given else given
 
     @model_validator(mode="after")
     def _kmeans_is_euclidean(self) -> Self:
@@ -32,22 +49,17 @@ class Subtypes(GeneSelection, GapRule, Task[Source]):
     def run(self, source: Source, work: JobWork) -> NewResult:
         chosen = self.choose(source, work)
         points = sample_points(chosen.chooser.values, chosen.rows)
-        k = None if self.k == "gap" else self.k
-        grouping = group_samples(points, k, self.method, self.metric, self.gap_rule, self.seed, work)
-        labels, values = grouping.labels, chosen.chooser.values[chosen.rows]
-
-        widths = silhouettes(points, labels, self.metric, work)
-        samples = pd.DataFrame(
-            {"sample": source.dataset.expression.columns, "group": labels + np.int64(1), "silhouette": widths}
+        grouping = group_samples(
+            points, self.k, self.method, self.metric, self.gap_rule, self.seed, work, stability=self.stability
         )
-        groups = (
-            samples.groupby("group")
-            .agg(size=("group", "size"), silhouette=("silhouette", "mean"))
-            .reset_index()
-        )
+        names, grouped = source.dataset.expression.columns, grouping.labels >= 0
+        points, labels = points[grouped], grouping.labels[grouped]
+        samples = _samples(names, grouping, silhouettes(points, labels, self.metric, work))
+        by_group = samples[grouped].drop(columns="sample").astype({"group": np.int64}).groupby("group")
+        groups = by_group.size().to_frame("size").join(by_group.mean()).reset_index()
         groups["small"] = groups["size"] < SMALL_GROUP
         means = pd.DataFrame(
-            group_means(values, labels),
+            group_means(chosen.chooser.values[chosen.rows], grouping.labels),
             pd.Index(chosen.tables["genes"]["id"]),
             groups["group"].astype(str).tolist(),
         )
@@ -60,8 +72,31 @@ class Subtypes(GeneSelection, GapRule, Task[Source]):
             tables["linkage"] = linkage_table(grouping.tree)
         if grouping.gap is not None:
             tables["gap"] = grouping.gap
+        if measured := grouping.stability:
+            covered = pd.Index(names[measured.covered], name="sample")
+            tables["evidence"] = measured.evidence
+            tables["consensus"] = pd.DataFrame(measured.consensus, covered, covered.tolist())
+        outliers = tuple(names[~grouped])
+        notes = [
+            replace(note, items=outliers) if note.code == "outliers" else note for note in grouping.notes
+        ]
+        small = counted(
+            "small_groups", f"Groups of under {SMALL_GROUP} samples", groups["group"][groups["small"]]
+        )
         return NewResult(
             tables=tables,
             summary=chosen.summary | {"k": len(groups), "within_ss": within_ss(points, labels)},
-            notes=chosen.notes + grouping.notes + small_groups(groups["group"][groups["small"]]),
+            notes=chosen.notes + notes + small,
         )
+
+
+def _samples(names: pd.Index, grouping: Grouping, widths: Floats) -> pd.DataFrame:
+    """An outlier keeps its row, with nothing but its name."""
+    grouped = grouping.labels >= 0
+    table = pd.DataFrame({"sample": names, "group": grouping.labels + np.int64(1), "silhouette": np.nan})
+    table.loc[grouped, "silhouette"] = widths
+    if not grouped.all():
+        table["group"] = table["group"].astype("Int64").where(grouped)
+    if grouping.stability:
+        table["stability"] = grouping.stability.of_samples(grouping.labels)
+    return table
