@@ -55,7 +55,7 @@ def group_samples(
     if k == "stable":
         kept, k, measured = resampler.choose(splitter.split)
         if k == 1:
-            message = "No groups stand out from chance (k = 1). Give k to split the samples anyway"
+            message = f"Method {method} finds no stable groups (k = 1). Give k to split the samples anyway"
             notes.append(Note("no_groups", message))
         if outliers := len(points) - len(kept):
             notes.append(Note("outliers", f"Outliers set aside, with no group: {outliers:,}"))
