@@ -40,7 +40,7 @@ def main(store: str, shared: Path) -> None:
 
 
 def coherence(lab: cleanclust.Lab, genes: list[str]) -> dict[str, str]:
-    ranked = lab.rank_clusterings(BREAST, sets="go", genes=genes)
+    ranked = lab.rank_clusterings(BREAST, sets="go", genes=genes, filter="copa")
     scored = ranked.coherence.query("measure == 'clean'")
     for cohort in BREAST:
         own = lab.compare(scored["result"][scored["dataset"] == cohort].tolist())
@@ -55,7 +55,9 @@ def coherence(lab: cleanclust.Lab, genes: list[str]) -> dict[str, str]:
 def reproducibility(lab: cleanclust.Lab, genes: list[str]) -> dict[str, str]:
     rows, in_all, foxm1, candidates = [], [], [], []
     for tree, how in TREES.items():
-        results = [lab.clean(lab.cluster(cohort, genes=genes, **how), sets="go") for cohort in BREAST]
+        results = [
+            lab.clean(lab.cluster(cohort, genes=genes, filter="copa", **how), sets="go") for cohort in BREAST
+        ]
         compared = lab.compare(results)
         cohort_of = {result.id: cohort for result, cohort in zip(results, BREAST, strict=True)}
         for _, pair in compared.pairs.groupby(["a", "b"], sort=False):
@@ -94,7 +96,7 @@ def draw_agreement(compared: Comparison) -> None:
 def across_species(lab: cleanclust.Lab) -> dict[str, str]:
     overlaps, areas = [], {}
     for tree, how in TREES.items():
-        results = [lab.clean(lab.cluster(species, **how), sets="go") for species in SPECIES]
+        results = [lab.clean(lab.cluster(species, filter="copa", **how), sets="go") for species in SPECIES]
         pairs = lab.compare(results).pairs
         overlaps.append(pairs.assign(tree=tree, score=pairs["measure"].map(NAMES)))
         informative = lab.informative_genes(results, label="tissue")
@@ -108,7 +110,7 @@ def across_species(lab: cleanclust.Lab) -> dict[str, str]:
         "only_a": "human only",
         "only_b": "mouse only",
     }
-    columns |= {"neither": "neither", "odds_ratio": "odds ratio", "log10_p": "log10 p"}
+    columns |= {"neither": "neither", "odds_ratio": "odds ratio", "baseline_odds_ratio": "with ids shuffled"}
     return {
         "overlaps": markdown(pd.concat(overlaps)[list(columns)].rename(columns=columns)),
         "informative": markdown(pd.DataFrame(areas).reset_index()),

@@ -28,7 +28,7 @@ def tissues(lab):
 
 
 def scores(lab, dataset, **how):
-    return lab.clean(lab.cluster(dataset, **how), sets="go", permutations=0)
+    return lab.clean(lab.cluster(dataset, filter="copa", **how), sets="go", permutations=0)
 
 
 @pytest.mark.parametrize(

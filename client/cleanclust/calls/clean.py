@@ -33,7 +33,7 @@ class CleanCalls(Calls):
         Args:
             clustering: what `cluster` or `import_clustering` returned, or its id.
             sets: collections, such as ["go:bp", "kegg@2"]. Each is tested on its own.
-            permutations: of the gene ids, for the genes' p and q: 0, or 20 and more. Default 100.
+            permutations: of the gene ids, which test genes and modules: 0, or 20 and more. Default 100.
             seed: of the permutations. Default 0.
             cluster_size: the least and most leaves of a cluster; None for no most. Default (10, 1000).
             set_size: the least and most background genes of a set. Default (10, 1000).

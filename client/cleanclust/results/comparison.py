@@ -28,7 +28,10 @@ class Comparison(Result):
 
     @property
     def pairs(self) -> pd.DataFrame:
-        """For each two results and each measure: correlations, and the overlap of their significant genes."""
+        """For each two results and each measure: correlations, and the overlap of their significant genes.
+
+        Judge `odds_ratio` against `baseline_odds_ratio`, which is what shuffled gene ids give.
+        """
         return self.read("pairs")
 
     @property

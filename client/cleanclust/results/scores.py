@@ -31,8 +31,10 @@ class Scores(Result):
 
     @property
     def modules(self) -> pd.DataFrame:
-        """The topmost clusters that survive pruning, best first: node, collection, size, the best set's
-        set_id, name, overlap, q and score, and the cluster's genes.
+        """The topmost clusters that survive pruning and pass the permutations, best first, each node once.
+
+        Columns: node, collection, size; the best set's set_id, name, overlap, q and score; module_q (with
+        permutations), correlation (the mean over its pairs of genes), label, and core and genes as ids.
         """
         return self.read("modules")
 
@@ -66,7 +68,7 @@ class Scores(Result):
 
     @property
     def sets(self) -> pd.DataFrame:
-        """The sets that are enriched in any cluster: collection, set_id, name, size and leaves."""
+        """The sets that are enriched in any cluster: collection, set_id, name, url, size and leaves."""
         return self.read("sets")
 
     def members(self, row: int) -> NDArray[np.int32]:

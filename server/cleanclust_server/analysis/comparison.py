@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cleanclust_server.analysis.distances import Tile, upper_tiles
-from cleanclust_server.analysis.hypergeometric import log_factorials
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 from cleanclust_server.analysis.work import Work
 
@@ -15,15 +14,13 @@ TileSource = Callable[[slice, slice], Floats]
 
 
 class Overlap(NamedTuple):
-    """The 2 x 2 table of two calls on the same genes, its sample odds ratio, and Fisher's two-sided p."""
+    """The 2 x 2 table of two calls on the same genes, and its sample odds ratio."""
 
     both: int
     only_a: int
     only_b: int
     neither: int
     odds_ratio: float
-    p: float
-    log10_p: float
 
 
 def coherence_curve(scores: Floats) -> tuple[Floats, Ints]:
@@ -43,18 +40,16 @@ def correlation(a: Floats, b: Floats) -> float:
 
 
 def overlap(a: Bools, b: Bools) -> Overlap:
-    """Cross two calls. The p is summed in logs: between real cohorts it is often under 1e-308."""
-    total, in_a, in_b, both = len(a), int(a.sum()), int(b.sum()), int((a & b).sum())
-    only_a, only_b, neither = in_a - both, in_b - both, total - in_a - in_b + both
-    logs = log_factorials(total).sum(axis=1)
-    tables = np.arange(max(0, in_a + in_b - total), min(in_a, in_b) + 1)
-    weights = -(logs[tables] + logs[in_a - tables] + logs[in_b - tables] + logs[total - in_a - in_b + tables])
-    # The allowance keeps a table that is exactly as likely as ours from being lost to rounding.
-    as_rare = weights[weights <= weights[both - tables[0]] + 1e-7]
-    log_p = np.logaddexp.reduce(as_rare) - np.logaddexp.reduce(weights)
+    """Cross two calls. There is no p: the genes of a cluster are called together, not independently."""
+    both, only_a, only_b, neither = (int(cell.sum()) for cell in (a & b, a & ~b, ~a & b, ~a & ~b))
+    return Overlap(both, only_a, only_b, neither, odds_ratio(a, b))
+
+
+def odds_ratio(a: Bools | Floats, b: Bools | Floats) -> float:
+    """Of two calls, or of the table expected where each gene is called independently with these chances."""
+    a, b = a.astype(np.float64), b.astype(np.float64)
     with np.errstate(divide="ignore", invalid="ignore"):
-        odds_ratio = np.float64(both * neither) / (only_a * only_b)
-    return Overlap(both, only_a, only_b, neither, odds_ratio, np.exp(log_p), log_p / np.log(10))
+        return float((a @ b) * ((1 - a) @ (1 - b)) / ((a @ (1 - b)) * ((1 - a) @ b)))
 
 
 def distance_correlations(sources: Sequence[TileSource], genes: int, depth: int, work: Work) -> Floats:

@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.clean.scoring import Problem, Scored
-from ..analysis.clean.sweep import Tested
-from ..analysis.collection import Texts
 from ..analysis.eligible import members_among
 from ..analysis.kernel import Bools, Floats, Ints
 from ..analysis.tree import layout
@@ -22,15 +20,21 @@ SIGNIFICANT_Q = 0.05
 
 @dataclass(frozen=True)
 class Clusters:
-    """Node `nodes[c]` holds the leaves `order[starts[c] : starts[c] + sizes[c]]`."""
+    """Node `nodes[c]` holds the leaves `order[starts[c] : starts[c] + sizes[c]]`.
+
+    The first `left_sizes[c]` of them are its left child's: none for a leaf, or a group of a partition.
+    """
 
     order: Ints
     nodes: Ints
     starts: Ints
     sizes: Ints
+    left_sizes: Ints
 
     def where(self, chosen: Bools | Ints) -> Self:
-        return type(self)(self.order, self.nodes[chosen], self.starts[chosen], self.sizes[chosen])
+        return type(self)(
+            self.order, self.nodes[chosen], self.starts[chosen], self.sizes[chosen], self.left_sizes[chosen]
+        )
 
 
 def clusters_of(clustering: StoredResult) -> Clusters:
@@ -40,10 +44,12 @@ def clusters_of(clustering: StoredResult) -> Clusters:
         groups = pd.factorize(genes["label"])[0]
         sizes = np.bincount(groups)
         return Clusters(
-            np.argsort(groups, kind="stable"), np.arange(len(sizes)), sizes.cumsum() - sizes, sizes
+            np.argsort(groups, kind="stable"), np.arange(len(sizes)), sizes.cumsum() - sizes, sizes, 0 * sizes
         )
-    tree = layout(np.array(clustering.table("linkage"), np.float64, order="C"))
-    return Clusters(tree.order, np.arange(len(tree.size)), tree.start, tree.size)
+    linkage = np.array(clustering.table("linkage"), np.float64, order="C")
+    tree = layout(linkage)
+    left_sizes = np.append(np.zeros(len(genes), np.int64), tree.size[linkage[:, 0].astype(np.int64)])
+    return Clusters(tree.order, np.arange(len(tree.size)), tree.start, tree.size, left_sizes)
 
 
 def score_columns(names: Sequence[str]) -> Iterator[str]:
@@ -63,18 +69,16 @@ def _score_places(names: Sequence[str]) -> Iterator[tuple[str, str, tuple[int, i
 
 
 def cluster_tables(
-    ids: Texts, clusters: Clusters, collections: Sequence[TestedSets], problem: Problem, scored: Scored
+    clusters: Clusters, collections: Sequence[TestedSets], problem: Problem, scored: Scored
 ) -> dict[str, pd.DataFrame]:
-    """Every table but `genes`. clean.proto lists their columns."""
-    clusters = clusters.where(problem.plan.clusters)
+    """Every table but `genes` and `modules`: see clean.proto. `clusters` are in the plan's order."""
     by_node = np.argsort(clusters.nodes)
-    parts: dict[str, list[dict[str, Any]]] = {t: [] for t in ("modules", "nodes", "terms", "sets", "members")}
+    parts: dict[str, list[dict[str, Any]]] = {t: [] for t in ("nodes", "terms", "sets", "members")}
     sets_before = 0
     for sets, tested, pruning in zip(collections, scored.tested, scored.prunings, strict=True):
         is_used = np.bincount(tested.sets, minlength=len(sets.eligible.rows)) > 0
         used = np.flatnonzero(is_used)
         starts, leaves = members_among(sets.eligible, problem.genes, used)
-        parts["modules"].append(_modules(ids, clusters, sets, tested, np.flatnonzero(pruning.modules)))
         parts["nodes"].append(
             {
                 "node": clusters.nodes[by_node],
@@ -96,38 +100,17 @@ def cluster_tables(
             }
         )
         parts["sets"].append(
-            sets.labels(used) | {"size": sets.eligible.sizes[used], "leaves": np.diff(starts)}
+            sets.labels(used)
+            | {"url": sets.collection.urls[sets.eligible.rows[used]]}
+            | {"size": sets.eligible.sizes[used], "leaves": np.diff(starts)}
         )
         parts["members"].append({"leaf": leaves})
         sets_before += len(used)
 
     tables = {name: pd.DataFrame(joined_columns(columns), copy=False) for name, columns in parts.items()}
-    tables["modules"] = tables["modules"].sort_values(
-        "score", ascending=False, kind="stable", ignore_index=True
-    )
     universes = [
         (c.stored.name, c.stored.release.label, c.eligible.universe, len(c.eligible.rows))
         for c in collections
     ]
     columns = ["collection", "release", "universe", "sets"]
     return tables | {"universes": pd.DataFrame(universes, columns=columns).set_index("collection")}
-
-
-def _modules(
-    ids: Texts, clusters: Clusters, sets: TestedSets, tested: Tested, modules: Ints
-) -> dict[str, Any]:
-    ends = tested.term_counts.cumsum()[modules]
-    firsts = ends - tested.term_counts[modules]
-    best = np.array([a + tested.p_scores[a:b].argmax() for a, b in zip(firsts, ends, strict=True)], np.int64)
-    chosen, labels = clusters.where(modules), sets.labels(tested.sets[best])
-    genes = (ids[chosen.order[a : a + n]].tolist() for a, n in zip(chosen.starts, chosen.sizes, strict=True))
-    return {
-        "node": chosen.nodes,
-        "collection": labels.pop("collection"),
-        "size": chosen.sizes,
-        **labels,
-        "overlap": tested.overlaps[best].astype(np.int64),
-        "q": 10 ** -tested.q_scores[best],
-        "score": tested.q_scores[best],
-        "genes": np.fromiter(genes, object, len(modules)),
-    }

@@ -12,7 +12,14 @@ from cleanclust.errors import examples
 from cleanclust.notes import Note
 
 from ..analysis.coassignment import apart, compact
-from ..analysis.comparison import TileSource, coherence_curve, correlation, distance_correlations, overlap
+from ..analysis.comparison import (
+    TileSource,
+    coherence_curve,
+    correlation,
+    distance_correlations,
+    odds_ratio,
+    overlap,
+)
 from ..analysis.distances import Distances
 from ..analysis.kernel import Floats, Ints
 from ..analysis.linkage import linkage, linkage_from_distances
@@ -20,14 +27,16 @@ from ..analysis.preparation import standardise
 from ..analysis.tree import layout, renumbered
 from ..analysis.work import Work
 from ..store.results import NewResult
+from .baselines import shuffled_calls
 from .clean_tables import MEASURES
 from .clusterings import as_clustered, linkage_table, raw_values
+from .job_work import JobWork
 from .scored import Panel, Scored, Shared
 
 Pair = tuple[int, int]
 
 
-def comparison(panel: Panel, work: Work) -> NewResult:
+def comparison(panel: Panel, work: JobWork) -> NewResult:
     work.progress("Matching genes")
     members = panel.members
     # For each gene of each result: its values while they are prepared, and its match in each other result.
@@ -88,8 +97,10 @@ def _curves(panel: Panel) -> pd.DataFrame:
 
 
 def _pairs(
-    panel: Panel, matches: dict[Pair, Shared], similarities: dict[Pair, float], work: Work
+    panel: Panel, matches: dict[Pair, Shared], similarities: dict[Pair, float], work: JobWork
 ) -> pd.DataFrame:
+    # Each has its own seed: shuffled alike, two like trees would agree on more than chance.
+    chance = [shuffled_calls(member.result, seed, work) for seed, member in enumerate(panel.members)]
     rows = []
     for pair, match in matches.items():
         work.check()
@@ -103,8 +114,9 @@ def _pairs(
                 "correlation": correlation(a.scores(measure)[in_a], b.scores(measure)[in_b]),
                 "similarity_correlation": similarities.get(pair, np.nan),
                 **overlap(panel.significant(a, measure)[in_a], panel.significant(b, measure)[in_b])._asdict(),
+                "baseline_odds_ratio": odds_ratio(chance[pair[0]][row, in_a], chance[pair[1]][row, in_b]),
             }
-            for measure in MEASURES
+            for row, measure in enumerate(MEASURES)
         ]
     return pd.DataFrame(rows)
 

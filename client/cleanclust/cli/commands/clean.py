@@ -23,8 +23,8 @@ from .enrichment import Sizes, read_background, set_options
     type=click.Choice(["modules", "genes", "nodes", "terms"]),
     help="What to print. Default modules.",
 )
-@click.option("--permutations", type=int, help="For the genes' p and q: 0, or 20 and more. Default 100.")
-@click.option("--seed", type=int, help="Default 0.")
+@click.option("--permutations", type=int, help="To test genes and modules: 0, or 20 and more. Default 100.")
+@click.option("--seed", type=int, help="Of the permutations, and of kmeans and csimm. Default 0.")
 @click.option("--cluster-size", type=Sizes(int), help="Leaves in a cluster. Default 10,1000.")
 @click.option("--set-size", type=Sizes(int), help="Background genes in a set. Default 10,1000.")
 @click.option(
@@ -37,11 +37,13 @@ def clean(source: str, report: Path | None, table: str | None, **options: Any) -
     clustering = {name: options.pop(name) for name in _CLUSTER_OPTIONS}
     lab = open_lab()
     if not re.fullmatch(r"(cluster|import_clustering)-[0-9a-f]{12}", source):
-        tree = lab.cluster(source, reuse=options["reuse"], pin=options["pin"], **with_top(clustering))
+        shared = {option.name: options[option.name] for option in cluster.params if option.name in options}
+        tree = lab.cluster(source, **shared, **with_top(clustering))
         announce(tree)
         source = tree.id
     elif given := [name for name, value in clustering.items() if value is not None]:
-        raise InvalidInput(f"--{given[0]}: {source} is clustered already. Name a dataset to cluster it anew.")
+        flag = _CLUSTER_OPTIONS[given[0]].opts[-1]
+        raise InvalidInput(f"{flag}: {source} is clustered already. Name a dataset to cluster it anew.")
     scores = lab.clean(source, **options)
     shown = scores.all_terms if table == "terms" else scores.read(table or "modules")
     symbols = scores.genes["symbol"].dropna()

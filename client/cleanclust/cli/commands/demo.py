@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ...results.scores import Scores
 
 _MODULES_SHOWN = 12
-_GENES_SHOWN = 4
 
 
 @app.command()
@@ -54,12 +53,8 @@ def demo(folder: Path) -> None:
 def _show_modules(scores: "Scores") -> None:
     summary, modules = scores.summary, scores.modules.head(_MODULES_SHOWN)
     _heading("What the gene clusters stand for")
-    rows = []
-    for module in modules.to_dict("records"):
-        members = scores.terms(module["node"])["genes"][0]
-        symbols = ", ".join(scores.genes["symbol"][members[:_GENES_SHOWN]])
-        rows.append([module["name"], module["overlap"], module["size"], f"{module['q']:.0e}", symbols])
-    click.echo(aligned(["biological process", "genes", "of", "q", "such as"], rows))
+    rows = [[m["label"], m["overlap"], m["size"], f"{m['q']:.0e}"] for m in modules.to_dict("records")]
+    click.echo(aligned(["biological process and core genes", "genes", "of", "q"], rows))
     click.echo(
         f"\nThose are the best {len(rows)} of {summary['modules']:,} modules. {summary['significant']:,} of "
         f"{summary['genes']:,} genes cluster with genes of like function\n(q <= 0.05 against "

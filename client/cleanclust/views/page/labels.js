@@ -26,7 +26,8 @@ export function drawLabels(context, layout, model, selection) {
       if (label.gene === selection.gene)
         new Box(left - 3, label.box.y, box.width, LINE_HEIGHT).fill(context, "#ffeaa0");
       if (label.module) {
-        const { node, collection } = label.module;
+        const { node } = label.module;
+        const [collection] = label.module.collections;
         const bracket = layout.band(new Box(marks.x + 2, 0, 3, 0), model.tree.start[node], model.tree.end(node));
         bracket.fill(context, model.enrichment.collections[collection].colour);
       }
@@ -38,8 +39,8 @@ export function drawLabels(context, layout, model, selection) {
   return labels;
 }
 
-function appearance({ gene, module }, { tree, genes, enrichment }, selection) {
-  if (module) return { text: enrichment.sets.name[module.sets[0]] };
+function appearance({ gene, module }, { tree, genes }, selection) {
+  if (module) return { text: module.label };
   const colour = selection.marked.has(gene) ? ACCENT : tree.holds(selection.node, gene) ? INK.text : INK.line;
   return { text: genes.label[gene], colour, bold: gene === selection.gene || selection.marked.has(gene) };
 }
@@ -60,7 +61,7 @@ function candidates(layout, { tree, genes, enrichment }, selection, rows) {
   return [...found, ...others.sort((a, b) => genes.priority[b] - genes.priority[a]).map(ofGene)];
 }
 
-/** Collections often find the same module, and one name for each place is enough. */
+/** Collections often find nested modules, and one name for each place is enough. */
 function apart(labels) {
   const kept = [];
   for (const label of labels) {

@@ -3,21 +3,24 @@
 import { breakable, byId, element, link, swatch } from "./dom.js";
 import { Table } from "./table.js";
 
+const CORE_SHOWN = 5;
+
 export function attachModules(selection, { tree, genes, enrichment }) {
   const { modules, collections, sets } = enrichment;
   const columns = [
     {
-      label: "Best sets",
+      label: "Module",
+      help: "Its best set and the genes that follow its mean most closely. Below are the next best sets.",
       format: "text",
-      value: (module) => sets.name[module.sets[0]],
-      cell: ({ sets: [best, ...next] }) => [
-        element("div", { className: "name" }, ...breakable(sets.name[best]), " ", element("small", {}, source(best))),
+      value: (module) => module.label,
+      cell: ({ label, sets: [best, ...next] }) => [
+        element("div", { className: "name" }, ...breakable(label), " ", element("small", {}, source(best))),
         element("small", { className: "line" }, next.map((set) => sets.name[set]).join(" · ")),
       ],
     },
     {
       label: "Core genes",
-      help: "The genes of the best set that follow the module's mean profile most closely",
+      help: "The genes that correlate best with the module's mean",
       format: "text",
       value: core,
       cell: (module) => [element("small", { className: "line" }, core(module))],
@@ -25,12 +28,15 @@ export function attachModules(selection, { tree, genes, enrichment }) {
     {
       label: "Collection",
       format: "text",
-      value: (module) => collections[module.collection].name,
-      cell: ({ collection }) => [swatch(collections[collection].colour, "dot"), collections[collection].name],
+      value: (module) => collections[module.collections[0]].name,
+      cell: (module) =>
+        module.collections.map((i) => element("div", {}, swatch(collections[i].colour, "dot"), collections[i].name)),
     },
     { label: "Genes", format: "count", value: (module) => tree.size[module.node] },
-    { label: "q", format: "score", value: (module) => module.score },
-  ];
+    { label: "r", help: "The mean correlation of its genes", format: "hundredths", value: (m) => m.correlation },
+    { label: "q", help: "Of the best set, within this module", format: "score", value: (module) => module.score },
+    { label: "Module q", help: "Against shuffled gene ids", format: "probability", value: (m) => m.module_q },
+  ].filter(({ value }) => modules.some((module) => ![null, ""].includes(value(module))));
   const table = new Table(byId("modules"), columns, {
     pick: (module) => {
       selection.goToModule(module);
@@ -44,15 +50,16 @@ export function attachModules(selection, { tree, genes, enrichment }) {
   const filter = byId("module-filter");
   filter.append(...collections.map(({ name }, i) => element("option", { value: i }, name)));
   filter.onchange = () =>
-    table.show(modules.filter(({ collection }) => ["", String(collection)].includes(filter.value)));
+    table.show(modules.filter((module) => !filter.value || module.collections.includes(Number(filter.value))));
   filter.onchange();
   table.extend();
 
   function source(set) {
-    return sets.id[set] === sets.name[set] ? "" : link(sets.id[set], sets.address[set]);
+    if (sets.id[set] !== sets.name[set]) return link(sets.id[set], sets.address[set]);
+    return sets.address[set] && link("source", sets.address[set]);
   }
 
   function core(module) {
-    return module.core.map((gene) => genes.label[gene]).join(", ");
+    return module.core.slice(0, CORE_SHOWN).map((gene) => genes.label[gene]).join(", ");
   }
 }

@@ -65,27 +65,26 @@ function otherName(gene, { id, geneId, label }) {
 
 const geneAddress = (id) => (/^\d+$/.test(id) ? `https://www.ncbi.nlm.nih.gov/gene/${id}` : "");
 
-export function setCell(set, enrichment) {
+export function setCell(set, enrichment, title = enrichment.sets.name[set]) {
   const { name, id, address } = enrichment.sets;
   const collection = enrichment.collectionOf(set);
   const source = id[set] === name[set] && !address[set] ? [] : [" · ", link(id[set], address[set])];
   const detail = element("small", {}, swatch(collection.colour, "dot"), collection.name, ...source);
-  return [element("div", { className: "name" }, ...breakable(name[set])), detail];
+  return [element("div", { className: "name" }, ...breakable(title)), detail];
 }
 
 /** Returns the function that lists a branch's sets or, where it was too large to test, the modules in it. */
 function makeSetTables(selection, { tree, enrichment }) {
   const { terms, sets, modules, clusterSize, maxQ } = enrichment;
-  const setColumn = (label, setOf) => ({
-    label,
-    format: "text",
-    value: (row) => sets.name[setOf(row)],
-    cell: (row) => setCell(setOf(row), enrichment),
-  });
   const termTable = new Table(
     byId("terms"),
     [
-      setColumn("Set", (term) => terms.set[term]),
+      {
+        label: "Set",
+        format: "text",
+        value: (term) => sets.name[terms.set[term]],
+        cell: (term) => setCell(terms.set[term], enrichment),
+      },
       {
         label: "Genes",
         help: "The set's genes in this branch, and in all",
@@ -104,7 +103,12 @@ function makeSetTables(selection, { tree, enrichment }) {
   const moduleTable = new Table(
     byId("inner-modules"),
     [
-      setColumn("Module's best set", (module) => module.sets[0]),
+      {
+        label: "Module",
+        format: "text",
+        value: (module) => module.label,
+        cell: (module) => setCell(module.sets[0], enrichment, module.label),
+      },
       { label: "Genes", format: "count", value: (module) => tree.size[module.node] },
       { label: "q", format: "score", value: (module) => module.score },
     ],

@@ -19,7 +19,7 @@ export function showTooltip(target, { clientX, clientY }, model, settings) {
 }
 
 function describe({ node, module, gene, sample, collection }, model, settings) {
-  if (module) return ofBranch(module.node, model, module.sets[0], module.score);
+  if (module) return [module.label, ofBranch(module.node, model, module.sets[0], module.score)[1]];
   if (node !== undefined) {
     const term = model.enrichment?.bestTerm(node);
     return ofBranch(node, model, model.enrichment?.terms.set[term], model.enrichment?.terms.score[term]);

@@ -19,7 +19,6 @@ from cleanclust.views.view import View
 MEASURES = {"clean": "CLEAN", "cwclean": "cwCLEAN"}
 SIGNIFICANT_Q = 0.05
 _SETS_PER_MODULE = 3
-_CORE_GENES = 4
 _FILTER = (
     '<select id="module-filter" aria-label="Collection"><option value="">All collections</option></select>'
 )
@@ -31,7 +30,7 @@ class ScoresView(View[Scores]):
 
     def page(self) -> Page:
         scores = self.result
-        heat, modules = self.heat_map(), scores.modules
+        heat, modules = self.heat_map(), _modules(scores)
         columns = {"clean": "CLEAN:hundredths", "cwclean": "cwCLEAN:hundredths"}
         headlines = sizes(heat) | {"modules": f"{len(modules):,}"}
         if "clean_q" in heat.genes:
@@ -44,9 +43,10 @@ class ScoresView(View[Scores]):
             remark = "Clusters whose function is clearest. Click one to see it."
             answer = card("Modules", remark, '<div class="rows" id="modules"></div>', _FILTER)
         else:
-            answer = card(
-                "Modules", "", paragraph(f"No cluster is enriched for any set at q < {scores.max_q:g}.")
-            )
+            enriched = f"is enriched for any set at q < {scores.max_q:g}"
+            if len(scores.sets):
+                enriched = "is more enriched than shuffled gene ids would make it"
+            answer = card("Modules", "", paragraph(f"No cluster {enriched}."))
         page.add(answer, about_card(scores))
         page.add(
             page.explorer(
@@ -65,10 +65,10 @@ class ScoresView(View[Scores]):
         return [
             [
                 f"{row['collection']}_node{row['node']}",
-                f"{row['name'] or row['set_id']} (q = {row['q']:.2g})",
+                f"{row['label']}, q = {row['q']:.2g}",
                 *row["genes"],
             ]
-            for row in self.result.modules.fillna({"name": ""}).to_dict("records")
+            for row in _modules(self.result).to_dict("records")
         ]
 
     def node_terms(self, heat: HeatMap) -> pd.DataFrame:
@@ -79,7 +79,10 @@ class ScoresView(View[Scores]):
 
     def draw_dots(self, node: int | None = None, top: int = 15) -> "drawing.Sheet":
         scores = self.result
-        return dots(scores.modules if node is None else scores.terms(node), scores.collections, top)
+        shown = (
+            _modules(scores).assign(name=lambda table: table["label"]) if node is None else scores.terms(node)
+        )
+        return dots(shown, scores.collections, top)
 
     def draw_coherence(self, measure: str = "clean") -> "drawing.Sheet":
         scores = self.result
@@ -110,32 +113,55 @@ def score_bars(scores: Scores, heat: HeatMap, measure: str) -> list[Bars]:
     return bars
 
 
+def _address(set_id: str, url: str) -> str:
+    """A set's own link, if it is to a web page: any other kind could run code."""
+    return url if url.lower().startswith(("http://", "https://")) else sets.address(set_id)
+
+
+def _modules(scores: Scores) -> pd.DataFrame:
+    """A result of store format 1 has no labels or cores, and repeats a node for each collection."""
+    modules = scores.modules
+    if "label" in modules:
+        return modules
+    labels = list(map(sets.title, texts(modules["set_id"]), texts(modules["name"])))
+    return modules.assign(label=labels, core=[[] for _ in labels]).drop_duplicates("node")
+
+
 def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
     """What enrichment.js reads."""
     terms, found, tree = scores.read("terms"), scores.sets, heat.tree
     nodes = tree.drawn(terms["node"])
-    best_first = np.lexsort((-terms["score"].to_numpy(), nodes))
+    best_first = np.lexsort((terms["p"].to_numpy(), -terms["score"].to_numpy(), nodes))
     first = np.searchsorted(nodes[best_first], np.arange(len(tree.parent) + 1))
     term_sets = terms["set"].to_numpy()[best_first]
     collections = pd.Index(scores.collections).get_indexer(pd.Index(found["collection"]))
 
     drawn = np.argsort(tree.order)
 
-    def module(node: int, collection: str, score: float) -> dict[str, Any]:
-        place = scores.collections.index(collection)
-        own = term_sets[first[node] : first[node + 1]]
-        best = own[collections[own] == place][:_SETS_PER_MODULE]
-        core = _core_genes(heat, node, drawn[scores.members(int(best[0]))])
-        return {"node": node, "collection": place, "score": score, "sets": best.tolist(), "core": core}
+    ids, names, modules = texts(found["set_id"]), texts(found["name"]), _modules(scores)
+    urls = texts(found["url"]) if "url" in found else [""] * len(found)
+    naming = scores.nodes.query("module").groupby("node")["collection"].agg(list)
+
+    def module(node: int, row: dict[Any, Any]) -> dict[str, Any]:
+        place = scores.collections.index(row["collection"])
+        own = term_sets[first[node] : first[node + 1]].tolist()
+        own.sort(key=lambda one: (collections[one], ids[one]) != (place, row["set_id"]))
+        others = [scores.collections.index(name) for name in naming[row["node"]] if name != row["collection"]]
+        return {
+            "node": node,
+            "collections": [place, *others],
+            "sets": own[:_SETS_PER_MODULE],
+            "core": heat.genes.index.get_indexer(row["core"]).tolist(),
+            **{name: row.get(name) for name in ("label", "score", "module_q", "correlation")},
+        }
 
     least, most = scores.parameters["cluster_size"]
-    ids, names, modules = texts(found["set_id"]), texts(found["name"]), scores.modules
     return {
         "collections": _collections(scores, heat),
         "sets": {
             "id": ids,
             "name": list(map(sets.title, ids, names)),
-            "address": np.array(list(map(sets.address, ids)), object),
+            "address": np.array(list(map(_address, ids, urls)), object),
             "collection": collections,
             "size": found["size"].to_numpy(),
             **_members(scores, drawn),
@@ -145,23 +171,11 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
             "set": term_sets,
             **{name: terms[name].to_numpy()[best_first] for name in ("overlap", "score")},
         },
-        "modules": list(
-            map(module, tree.drawn(modules["node"]).tolist(), modules["collection"], modules["score"])
-        ),
+        "modules": list(map(module, tree.drawn(modules["node"]).tolist(), modules.to_dict("records"))),
         "clusterSize": [least, most or tree.leaves],
         "maxQ": scores.max_q,
         "significance": score_bars(scores, heat, "clean")[0].significance,
     }
-
-
-def _core_genes(heat: HeatMap, node: int, members: np.ndarray) -> list[int]:
-    """The few of a set's `members` under `node` that follow the node's mean profile most closely."""
-    rows = heat.tree.rows(node)
-    inside = members[(members >= rows.start) & (members < rows.stop)]
-    profiles, mean = np.nan_to_num(heat.values[inside]), np.nansum(heat.values[rows], axis=0)
-    profiles -= profiles.mean(axis=1, keepdims=True)
-    likeness = profiles @ mean / np.maximum(np.linalg.norm(profiles, axis=1), 1e-300)
-    return inside[np.argsort(-likeness, kind="stable")[:_CORE_GENES]].tolist()
 
 
 def _collections(scores: Scores, heat: HeatMap) -> list[dict[str, Any]]:

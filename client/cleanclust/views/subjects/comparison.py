@@ -47,9 +47,10 @@ class ComparisonView(View[Comparison]):
             "correlation": "Correlation:hundredths",
             "both": "Significant in both:count",
             "odds_ratio": "Odds ratio:number",
-            "evidence": "Fisher p:score",
+            "baseline_odds_ratio": "With ids shuffled:number",
         }
-        table = compared.pairs.replace(words).assign(evidence=-compared.pairs["log10_p"])
+        table = compared.pairs.replace(words)
+        pairs = {name: heading for name, heading in pairs.items() if name in table}
         remark = "On the genes that each pair shares."
         reproducibility = page.table("pairs", "Reproducibility", remark, table, pairs)
         if "ranking" in compared.table_names:

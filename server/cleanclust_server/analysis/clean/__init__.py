@@ -2,4 +2,5 @@
 
 `plan` orders the clusters, `screen` rules out most sets without computing a tail, `sweep` tests each
 cluster, `spread` turns clusters' scores into genes', and `scoring` and `significance` run those.
+`cohesion` tells which clusters are tight enough to lend their genes significance.
 """

@@ -1,18 +1,28 @@
-"""Permutation p and q of the genes' scores."""
+"""Permutation p and q of the genes' scores, and q of the modules'."""
 
 import math
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from cleanclust_server.analysis.clean.scoring import Problem, gene_scores
-from cleanclust_server.analysis.clean.sweep import joined, sweep
+from cleanclust_server.analysis.clean.spread import prune
+from cleanclust_server.analysis.clean.sweep import Tested, joined, only, sweep
 from cleanclust_server.analysis.hypergeometric import LN10, TIE
-from cleanclust_server.analysis.kernel import Floats, Ints, kernel
+from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng, spans
 
 _BLOCK_SECONDS = 0.1
+
+
+class Significance(NamedTuple):
+    """`p` and `q` are shaped as the genes' scores. `module_q` is by cluster, and 1 for all but modules."""
+
+    p: Floats
+    q: Floats
+    module_q: Floats
 
 
 @dataclass(frozen=True)
@@ -20,17 +30,19 @@ class _Pool:
     """Permuted scores are only counted: each under the highest real score that it reaches."""
 
     problem: Problem
+    tight: Bools
     seed: int
     steps: list[Floats]  # for each row of scores, its distinct real values, ascending from 0
 
 
 def significance(
-    problem: Problem, scores: Floats, permutations: int, seed: int, work: Work
-) -> tuple[Floats, Floats]:
-    """p and q, each shaped as `scores`. Scores under the cutoff count as 0, real and permuted alike."""
-    leaves = scores.shape[-1]
-    real = np.where(scores * LN10 > TIE - math.log(problem.max_q), scores, 0).reshape(-1, leaves)
-    pool = _Pool(problem, seed, [np.unique(np.append(row, 0)) for row in real])
+    problem: Problem, tested: list[Tested], tight: Bools, permutations: int, seed: int, work: Work
+) -> Significance:
+    """Genes are scored by the `tight` clusters alone, as noise drifts into the others. Modules are any."""
+    real = _score_rows(problem, problem.genes, tested, tight)
+    # Permuted scores under the cutoff are never computed, so the real ones must count as 0 too.
+    real = [np.where(row * LN10 > TIE - math.log(problem.max_q), row, 0) for row in real]
+    pool = _Pool(problem, tight, seed, [np.unique(np.append(row, 0)) for row in real])
     observed = _no_counts(pool)
     _add(pool, real, observed)
 
@@ -46,13 +58,30 @@ def significance(
     ):
         pooled += counts
 
-    p, q = np.empty_like(real), np.empty_like(real)
+    p, q = [], []
     for row, steps in enumerate(pool.steps):
         real_above, pooled_above = (c[row, : len(steps)][::-1].cumsum()[::-1] for c in (observed, pooled))
         at = np.searchsorted(steps, real[row])
-        p[row] = pooled_above[at] / ((permutations + 1) * leaves)
-        q[row] = np.minimum.accumulate(pooled_above / ((permutations + 1) * real_above))[at]
-    return p.reshape(scores.shape), q.reshape(scores.shape)
+        p.append(pooled_above[at] / ((permutations + 1) * len(at)))
+        q.append(np.minimum.accumulate(pooled_above / ((permutations + 1) * real_above))[at])
+    shape = (1 + len(tested), 2, -1)
+    return Significance(np.reshape(p[:-1], shape), np.reshape(q[:-1], shape), q[-1])
+
+
+def chance_calls(problem: Problem, shuffles: int, seed: int, work: Work) -> Floats:
+    """(CLEAN, cwCLEAN) x leaves: the share of shuffles in which the leaf's gene passes the cutoff.
+
+    A gene is followed to wherever a shuffle puts it, so one that is in many sets passes more often.
+    """
+    a_leaf = np.unique(problem.slots, return_index=True)[1]
+
+    def call(shuffle: int) -> Bools:
+        sources = block_rng(seed, shuffle).permutation(len(a_leaf))
+        genes = problem.slot_genes[sources][problem.slots]
+        scores = gene_scores(problem, genes, _passing(problem, genes, work)).scores[0]
+        return scores[:, a_leaf[np.argsort(sources)]] > 0
+
+    return np.mean(work.map(call, range(shuffles), stage="Shuffling gene ids"), axis=0)[:, problem.slots]
 
 
 def shuffled_genes(problem: Problem, seed: int, permutation: int) -> Ints:
@@ -62,19 +91,30 @@ def shuffled_genes(problem: Problem, seed: int, permutation: int) -> Ints:
 
 def _permute(pool: _Pool, work: Work, permutations: range) -> Ints:
     problem, counts = pool.problem, _no_counts(pool)
-    plan, cutoffs, everything = problem.plan, np.array([problem.max_q]), range(len(problem.plan.sizes))
     for permutation in permutations:
         genes = shuffled_genes(problem, pool.seed, permutation)
-        tested = [joined(list(sweep(plan, t, genes, cutoffs, work, everything))) for t in problem.testers]
-        _add(pool, gene_scores(problem, genes, tested).scores.reshape(-1, len(genes)), counts)
+        _add(pool, _score_rows(problem, genes, _passing(problem, genes, work), pool.tight), counts)
     return counts
+
+
+def _passing(problem: Problem, genes: Ints, work: Work) -> list[Tested]:
+    """Each collection's tests, with no score for a cluster that fails the cutoff."""
+    plan, cutoffs, everything = problem.plan, np.array([problem.max_q]), range(len(problem.plan.sizes))
+    return [joined(list(sweep(plan, t, genes, cutoffs, work, everything))) for t in problem.testers]
+
+
+def _score_rows(problem: Problem, genes: Ints, tested: list[Tested], tight: Bools) -> list[Floats]:
+    """Every row of the genes' scores, and last each cluster's best score as a module of any collection."""
+    scores = gene_scores(problem, genes, [only(each, tight) for each in tested]).scores
+    modules = [each.scores * prune(problem.plan, each, np.empty(0)).modules for each in tested]
+    return [*scores.reshape(-1, len(genes)), np.max(modules, axis=0)]
 
 
 def _no_counts(pool: _Pool) -> Ints:
     return np.zeros((len(pool.steps), max(map(len, pool.steps))), np.int64)
 
 
-def _add(pool: _Pool, scores: Floats, counts: Ints) -> None:
+def _add(pool: _Pool, scores: list[Floats], counts: Ints) -> None:
     for row, steps in enumerate(pool.steps):
         _tally(steps, scores[row], counts[row])
 

@@ -20,9 +20,14 @@ class Pruning(NamedTuple):
 
 def spread(plan: Plan, eligible: Eligible, genes: Ints, tested: Tested, scores: Floats) -> Pruning:
     """Write each leaf's CLEAN to `scores[0]` and its cwCLEAN to `scores[1]`, which start as zeros."""
-    pruning = Pruning(np.empty(len(plan.sizes), np.bool_), np.empty(len(plan.sizes), np.bool_))
     _spread_terms(plan, eligible, genes, tested, scores[0])
-    _prune(plan, tested, pruning, scores[1])
+    return prune(plan, tested, scores[1])
+
+
+def prune(plan: Plan, tested: Tested, cwclean: Floats) -> Pruning:
+    """Each leaf's cwCLEAN is written to `cwclean`, unless that is empty."""
+    pruning = Pruning(np.empty(len(plan.sizes), np.bool_), np.empty(len(plan.sizes), np.bool_))
+    _prune(plan, tested, pruning, cwclean)
     return pruning
 
 
@@ -71,6 +76,8 @@ def _prune(plan: Plan, tested: Tested, out: Pruning, cwclean: Floats) -> None:
         above, kept = inherited[plan.parents[cluster]], not out.pruned[cluster]
         inherited[cluster] = max(above, scores[cluster]) if kept else above
         out.modules[cluster] = kept and above == 0 and tested.term_counts[cluster] > 0
+        if len(cwclean) == 0:
+            continue
         for edit in range(plan.edit_starts[cluster], plan.edit_starts[cluster + 1]):
             if plan.edit_signs[edit] > 0:
                 cwclean[plan.edit_leaves[edit]] = inherited[cluster]

@@ -11,7 +11,7 @@ from cleanclust_server.analysis.clean.plan import Plan
 from cleanclust_server.analysis.clean.screen import Screen, candidates
 from cleanclust_server.analysis.eligible import Eligible
 from cleanclust_server.analysis.hypergeometric import INNER, LN10, adjusted_tails
-from cleanclust_server.analysis.kernel import Floats, Ints, kernel
+from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work
 
 # The kernel returns after about this many tails, so that a cancellation is noticed.
@@ -61,6 +61,13 @@ def sweep(
         )
         yield Tested(*(a[:done].copy() for a in by_cluster), *(a[:terms].copy() for a in by_term))
         first += done
+
+
+def only(tested: Tested, chosen: Bools) -> Tested:
+    """As if the other clusters had no score and no terms."""
+    terms = np.repeat(chosen, tested.term_counts)
+    by_term = (values[terms] for values in (tested.sets, tested.overlaps, tested.p_scores, tested.q_scores))
+    return Tested(tested.drawn, tested.scores * chosen, tested.term_counts * chosen, *by_term)
 
 
 def joined(pieces: list[Tested]) -> Tested:

@@ -1,6 +1,6 @@
 """Scoring a clustering's functional coherence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,14 +9,16 @@ from pydantic import Field, field_validator
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
 
-from ...analysis.clean.scoring import make_problem, score
+from ...analysis.clean.cohesion import make_profiles, tight_clusters
+from ...analysis.clean.scoring import Problem, make_problem, score
 from ...analysis.clean.significance import significance
 from ...analysis.collection import Texts
 from ...analysis.eligible import FEW_SETS, Universe
 from ...store.results import NewResult
 from ..backgrounds import Background, Genes, SetTests, Sizes, TestedSets, id_remedy, in_words, tested_sets
+from ..clean_modules import module_table
 from ..clean_tables import SIGNIFICANT_Q, Clusters, cluster_tables, clusters_of, gene_table, score_columns
-from ..clusterings import KINDS
+from ..clusterings import KINDS, raw_values
 from ..datasets import StoredDataset, named_rows, with_genes
 from ..gene_sets import StoredSets
 from ..inputs import Inputs, StoredResult
@@ -32,6 +34,17 @@ class _Resolved:
     dataset: StoredDataset
     collections: list[StoredSets]
     background: Background | None
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A request, loaded and ready to score. `clusters` are in the order of the problem's plan."""
+
+    leaves: pd.DataFrame
+    clusters: Clusters
+    background: Genes
+    collections: list[TestedSets]
+    problem: Problem
 
 
 class Clean(SetTests, Task[_Resolved]):
@@ -69,7 +82,7 @@ class Clean(SetTests, Task[_Resolved]):
             background = self.find_background(collections[0].genes, self.find_dataset(inputs))
         return _Resolved(clustering, with_genes(inputs, clustered), collections, background)
 
-    def run(self, resolved: _Resolved, work: JobWork) -> NewResult:
+    def pose(self, resolved: _Resolved, work: JobWork) -> Posed:
         work.progress("Loading gene sets")
         clustering = resolved.clustering
         # Mapped again, since the sets may be read with another gene table than the clustering was.
@@ -84,16 +97,38 @@ class Clean(SetTests, Task[_Resolved]):
 
         eligible = [sets.eligible for sets in collections]
         problem = make_problem(clusters.order, clusters.starts, clusters.sizes, genes, eligible, self.max_q)
+        return Posed(leaves, clusters.where(problem.plan.clusters), background, collections, problem)
+
+    def run(self, resolved: _Resolved, work: JobWork) -> NewResult:
+        clustering, posed = resolved.clustering, self.pose(resolved, work)
+        leaves, clusters, collections, problem = (
+            posed.leaves,
+            posed.clusters,
+            posed.collections,
+            posed.problem,
+        )
+        cells = len(leaves) * resolved.dataset.release.summary["samples"]
+        work.reserve(40 * cells, "correlating the clusters' genes", "Cluster fewer genes.")
+        profiles = make_profiles(raw_values(clustering, clusters.order))
         scored = score(problem, work)
-        values = {"": scored.scores}
+        values, module_q = {"": scored.scores}, None
         if self.permutations:
-            values["_p"], values["_q"] = significance(
-                problem, scored.scores, self.permutations, self.seed, work
+            tight = tight_clusters(profiles, clusters.starts, clusters.sizes, clusters.left_sizes)
+            values["_p"], values["_q"], module_q = significance(
+                problem, scored.tested, tight, self.permutations, self.seed, work
+            )
+            passed = module_q <= SIGNIFICANT_Q
+            scored = replace(
+                scored, prunings=[p._replace(modules=p.modules & passed) for p in scored.prunings]
             )
 
         names, ids = [sets.stored.name for sets in collections], leaves["id"].to_numpy(object)
-        tables = {"genes": gene_table(leaves, names, values)}
-        tables |= cluster_tables(ids, clusters, collections, problem, scored)
+        background = posed.background
+        tables = {
+            "genes": gene_table(leaves, names, values),
+            "modules": module_table(leaves, clusters, profiles, collections, scored, module_q),
+            **cluster_tables(clusters, collections, problem, scored),
+        }
         summary = {
             "dataset": clustering.summary["dataset"],
             "collections": names,
@@ -105,7 +140,11 @@ class Clean(SetTests, Task[_Resolved]):
         if self.permutations:
             summary["significant"] = int((tables["genes"]["clean_q"] <= SIGNIFICANT_Q).sum())
         notes = [
-            *counted("leaves_unmapped", "Leaves with no gene id, left out of every test", ids[genes < 0]),
+            *counted(
+                "leaves_unmapped",
+                "Leaves with no gene id, left out of every test",
+                ids[leaves["gene_id"].isna()],
+            ),
             *counted(
                 "leaves_repeated",
                 "Leaves that repeat a gene, which a cluster counts once",
