@@ -8,6 +8,7 @@ from scipy.stats import hypergeom
 from cleanclust.errors import Cancelled
 from cleanclust_server.analysis.clean import significance as significance_module
 from cleanclust_server.analysis.clean import sweep as sweep_module
+from cleanclust_server.analysis.clean.cohesion import make_profiles, mean_correlations, tight_clusters
 from cleanclust_server.analysis.clean.scoring import make_problem, score
 from cleanclust_server.analysis.clean.significance import shuffled_genes, significance
 from cleanclust_server.analysis.eligible import eligible_sets
@@ -26,6 +27,11 @@ def tree_problem(z, genes, collections, cluster_size, max_q=0.1):
     nodes = np.flatnonzero((spans.size >= cluster_size[0]) & (spans.size <= cluster_size[1]))
     problem = make_problem(spans.order, spans.start[nodes], spans.size[nodes], genes, collections, max_q)
     return problem, nodes[problem.plan.clusters]
+
+
+def significance_of(problem, permutations, seed, tight=None):
+    tight = np.ones(len(problem.plan.sizes), bool) if tight is None else tight
+    return significance(problem, score(problem, SERIAL).tested, tight, permutations, seed, SERIAL)
 
 
 def random_case(rng, leaves, set_count, repeats=False):
@@ -124,35 +130,57 @@ def test_p_and_q_are_those_of_pooling_plain_scores(repeats):
     z, genes, background, sets = random_case(np.random.default_rng(5), 60, 30, repeats)
     halves = [sets[:15], sets[15:]]
     problem, nodes = tree_problem(z, genes, [eligible(half, background) for half in halves], (6, 40), 0.3)
-    p, q = significance(problem, score(problem, SERIAL).scores, 20, 7, SERIAL)
+    tight = np.arange(len(nodes)) % 4 > 0
+    p, q, module_q = significance_of(problem, 20, 7, tight)
 
     branches = tree_clusters(z)
-    clusters = {node: branches[node] for node in nodes}
-    runs = []
+    halves = [dict(enumerate(members[members < background] for members in half)) for half in halves]
+
+    def plain(chosen, labels):
+        clusters = {node: branches[node] for node in chosen}
+        return [plain_clean(clusters, labels, half, range(background), (1, 99), 0.3, True) for half in halves]
+
+    def as_module(node, results):
+        qs = [min(terms[node].values()) for *_, terms, modules in results if node in modules]
+        return -np.log10(min(qs, default=1))
+
+    def pooled(runs):
+        share = np.array([np.mean(runs >= value - 1e-9) for value in runs[0]])
+        raw = share * len(share) / [np.sum(runs[0] >= value - 1e-9) for value in runs[0]]
+        return share, [raw[runs[0] <= value].min() for value in runs[0]]
+
+    gene_runs, module_runs = [], []
     for labels in [genes, *(shuffled_genes(problem, 7, i) for i in range(20))]:
-        each = [
-            plain_clean(clusters, labels, dict(enumerate(half)), range(background), (1, 99), 0.3, True)[:2]
-            for half in [[members[members < background] for members in half] for half in halves]
-        ]
-        runs.append([np.max(each, axis=0), *each])
-    runs = np.where(np.array(runs) > -np.log10(0.3), runs, 0)
-    assert runs[1:].any()
+        each, whole = [result[:2] for result in plain(nodes[tight], labels)], plain(nodes, labels)
+        gene_runs.append([np.max(each, axis=0), *each])
+        module_runs.append([as_module(node, whole) for node in nodes])
+    gene_runs = np.where(np.array(gene_runs) > -np.log10(0.3), gene_runs, 0)
+    assert gene_runs[1:].any() and np.any(module_runs[1:])
     for row in np.ndindex(3, 2):
-        real, pooled = runs[0][row], runs[:, *row].ravel()
-        share = np.array([np.mean(pooled >= value - 1e-9) for value in real])
-        raw = share * len(real) / [np.sum(real >= value - 1e-9) for value in real]
-        np.testing.assert_allclose(p[row], share)
-        np.testing.assert_allclose(q[row], [raw[real <= value].min() for value in real])
+        np.testing.assert_allclose([p[row], q[row]], pooled(gene_runs[:, *row]))
+    np.testing.assert_allclose(module_q, pooled(np.array(module_runs))[1])
+
+
+@pytest.mark.parametrize(("samples", "bar"), [(4, 0.6), (49, 0.28)])
+def test_a_cluster_is_tight_where_its_halves_correlate(samples, bar):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(60, samples)) + np.linspace(0, 2, 60)[:, None] * rng.normal(size=samples)
+    r, profiles, starts, sizes = np.corrcoef(values), make_profiles(values), np.arange(55), np.full(55, 5)
+    halves = np.array([r[a : a + 2, a + 2 : a + 5].mean() for a in starts])
+    pairs = np.array([(r[a : a + 5, a : a + 5].sum() - 5) / 20 for a in starts])
+    assert 0 < np.mean(halves >= bar) < 1
+    np.testing.assert_allclose(mean_correlations(profiles, starts, sizes), pairs)
+    assert np.array_equal(tight_clusters(profiles, starts, sizes, np.full(55, 2)), halves >= bar)
+    assert np.array_equal(tight_clusters(profiles, starts, sizes, 0 * sizes), pairs >= bar)
 
 
 def test_the_size_of_a_block_of_permutations_changes_nothing(monkeypatch):
     z, genes, background, sets = random_case(np.random.default_rng(2), 200, 100)
     problem, _ = tree_problem(z, genes, [eligible(sets, background)], (5, 100))
-    scores = score(problem, SERIAL).scores
-    usual = significance(problem, scores, 60, 0, SERIAL)
+    usual = significance_of(problem, 60, 0)
     monkeypatch.setattr(significance_module, "_BLOCK_SECONDS", 0)
-    assert np.array_equal(significance(problem, scores, 60, 0, SERIAL), usual)
-    assert not np.array_equal(significance(problem, scores, 60, 1, SERIAL), usual)
+    assert all(map(np.array_equal, significance_of(problem, 60, 0), usual))
+    assert not np.array_equal(significance_of(problem, 60, 1).p, usual.p)
 
 
 def test_one_large_subtree_can_be_cancelled_midway():
@@ -171,13 +199,13 @@ def test_one_large_subtree_can_be_cancelled_midway():
         score(make_problem(genes, 0 * sizes, sizes, genes, [eligible(sets, 20_000)], 0.1), CancelledSoon())
 
 
-def test_about_one_shuffled_run_in_twenty_calls_any_gene():
+def test_about_one_shuffled_run_in_twenty_calls_any_gene_or_module():
     rng = np.random.default_rng(0)
     z = linkage(rng.normal(size=(600, 4)), "average")
     sets = [rng.choice(600, rng.integers(10, 80), replace=False) for _ in range(60)]
     collections, called = [eligible(sets, 600)], []
     for run in range(300):
         problem, _ = tree_problem(z, rng.permutation(600), collections, (10, 1000))
-        q = significance(problem, score(problem, SERIAL).scores, 39, run, SERIAL)[1]
-        called.append((q[0] <= 0.05).any(axis=1))
-    assert np.mean(called, axis=0) == pytest.approx([0.05, 0.05], abs=0.03)
+        _, q, module_q = significance_of(problem, 39, run)
+        called.append([*(q[0] <= 0.05).any(axis=1), (module_q <= 0.05).any()])
+    assert np.mean(called, axis=0) == pytest.approx([0.05] * 3, abs=0.03)

@@ -78,7 +78,8 @@ def test_pairs_are_measured_on_the_genes_that_two_results_share(lab):
             row, x, y = pairs.loc[a.id, b.id, measure], a.genes.loc[ids], b.genes.loc[ids]
             table = pd.crosstab(x[f"{measure}_q"] > 0.05, y[f"{measure}_q"] > 0.05).to_numpy()
             assert row[["both", "only_a", "only_b", "neither"]].tolist() == table.ravel().tolist()
-            np.testing.assert_allclose(row[["odds_ratio", "p"]], stats.fisher_exact(table), rtol=1e-8)
+            assert row["odds_ratio"] == pytest.approx(stats.fisher_exact(table).statistic)
+            assert "p" not in row
             assert row["correlation"] == pytest.approx(x[measure].corr(y[measure]))
             expected = np.corrcoef(distances(a, ids), distances(b, ids))[0, 1]
             assert row["similarity_correlation"] == pytest.approx(expected)
@@ -103,7 +104,7 @@ def test_pairs_are_measured_on_the_genes_that_two_results_share(lab):
 def test_areas_are_ranked_only_among_results_on_the_same_genes(lab):
     results = [scores(lab, "first"), scores(lab, "first", metric="euclidean", scale=False)]
     assert lab.compare(results).noted("areas_not_comparable").empty
-    comparison = lab.compare([*results, scores(lab, "first", top=100)])
+    comparison = lab.compare([*results, scores(lab, "first", top=100, filter="copa")])
     assert comparison.coherence.query("measure == 'clean'")["rank"].tolist() == [1, 2, 1]
     assert comparison.noted("areas_not_comparable")["item"].tolist() == ["first"]
 

@@ -63,7 +63,10 @@ def test_the_commands_print_the_quoted_figures(shell, figure):
 
 def test_the_best_modules_are_those_shown(shell, folder):
     modules = pd.read_table(folder / "modules.tsv").head(3)
-    rows = [f"| {m['size']} | {m['name']} | {m['overlap']} | {m['q']:.2g} |" for _, m in modules.iterrows()]
+    rows = [
+        f"| {m['size']} | {m['label']} | {m['overlap']} | {m['module_q']:.2g} |"
+        for _, m in modules.iterrows()
+    ]
     assert len(rows) == 3
     assert "\n".join(rows) in PAGE
 
@@ -88,6 +91,6 @@ def test_python_finds_the_same_results(shell, folder):
         assert names[result].id in shell.stderr
     assert names["groups"].crosstab("disease state").to_numpy().tolist() == [[9, 0], [0, 8]]
     markers = names["markers"].groupby("group")["symbol"].agg(set)
-    assert "EGLN3" in markers[1]
+    assert "EGLN3" in markers[1] & set(names["scores"].genes["symbol"])
     assert "AQP2" in markers[2]
     assert f"log-rank p of {names['fit'].logrank_p:.2f}," in PAGE

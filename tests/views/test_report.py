@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy.cluster.hierarchy import leaves_list, to_tree
 
+from cleanclust.views.subjects.clustering import ClusteringView
 from tests.views.names import FORMULA, MATHS, SCRIPT
 
 READ_TABLE = """async (holder) => {
@@ -73,19 +74,42 @@ def assert_lists_terms(page, terms):
 def test_it_opens_on_the_modules_and_says_where_they_came_from(opened, scores):
     page = opened(scores)
     table, modules = shown(page, "modules"), scores.modules
-    assert len(table) == len(modules) >= 8
+    assert len(table) == len(modules) >= 4
     assert table["Genes"].astype(int).tolist() == modules["size"].tolist()
-    assert table["Collection"].tolist() == modules["collection"].tolist()
+    np.testing.assert_allclose(table["Module q"].astype(float), modules["module_q"], rtol=0.051)
     np.testing.assert_allclose(table["q"].astype(float), modules["q"], rtol=0.051)
-    for text, core, module in zip(table["Best sets"], table["Core genes"], modules.itertuples(), strict=True):
-        assert text.startswith(f"{module.name} {module.set_id}")
-        assert set(core.split(", ")) <= set(module.genes)
+    for text, core, module in zip(table["Module"], table["Core genes"], modules.itertuples(), strict=True):
+        assert text.startswith(f"{module.label} {module.set_id}")
+        assert core == ", ".join(module.core[:5])
     about = page.locator(".about").inner_text()
     assert all(text in about for text in [*scores.notes, "first@1", "terms@1", "paths@1", "pearson"])
 
     page.select_option("#module-filter", label="paths")
-    assert shown(page, "modules")["Collection"].tolist() == ["paths"] * sum(modules["collection"] == "paths")
+    assert len(shown(page, "modules")) == len(scores.nodes.query("module and collection == 'paths'"))
     assert page.locator("img").count() == 0
+
+
+def test_a_set_links_to_its_own_page_if_that_is_on_the_web(opened, studio, scores, tmp_path):
+    links = ["https://example.org/set?a=1", "javascript:alert(1)", "ftp://example.org/set"]
+    blocks = ("\t".join(f"g{30 * block + i}" for i in range(30)) for block in (1, 2, 3))
+    lines = [f"set{n}\t{link}\t{genes}\n" for n, (link, genes) in enumerate(zip(links, blocks, strict=True))]
+    (tmp_path / "linked.gmt").write_text("".join(lines))
+    studio.import_sets("linked", tmp_path / "linked.gmt", species="human")
+    page = opened(studio.clean(scores.clustering, "linked"))
+    assert len(shown(page, "modules")) == 3
+    assert [a.get_attribute("href") for a in page.locator("#modules a").all()] == links[:1]
+
+
+@pytest.mark.parametrize(
+    ("center", "scale", "label"),
+    [
+        (True, False, "Centred expression"),
+        (False, False, "Expression"),
+        (False, True, "Expression over its sd"),
+    ],
+)
+def test_the_heat_map_says_what_its_values_are(studio, center, scale, label):
+    assert ClusteringView(studio.cluster("first", center=center, scale=scale)).heat_map().value_label == label
 
 
 def test_a_module_zooms_to_its_sets_and_a_set_marks_its_genes(opened, scores):
@@ -278,7 +302,11 @@ def test_a_comparison_has_one_heat_map_across_the_cohorts(opened, comparison):
     np.testing.assert_allclose(
         pairs["Correlation"].astype(float), comparison.pairs["correlation"], atol=0.0051
     )
-    np.testing.assert_allclose(pairs["Fisher p"].astype(float), comparison.pairs["p"], rtol=0.051)
+    np.testing.assert_allclose(
+        pairs["With ids shuffled"].replace("", "nan").astype(float),
+        comparison.pairs["baseline_odds_ratio"],
+        rtol=0.051,
+    )
     expect(page.locator("#branch-size")).to_have_text(f"{len(comparison.significant())} genes")
     seen = cells(page).query("Value != 'missing'")
     assert seen["Dataset"].nunique() == 2

@@ -34,7 +34,7 @@ class CleanRequest(google.protobuf.message.Message):
     clustering: builtins.str
     """The id of a clustering."""
     permutations: builtins.int
-    """Permutations of the gene ids behind the genes' p and q: 0 for none, or at least 20. Default 100."""
+    """Permutations of the gene ids behind the genes' p and q and the modules' q: 0 for none, or at least 20. Default 100."""
     seed: builtins.int
     """Seeds the permutations. Default 0."""
     max_q: builtins.float

@@ -23,13 +23,14 @@ class CleanServiceStub:
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
-    `modules`, best first: `node`, `collection`, `size`, its best set's `set_id`, `name`, `overlap`, `q` and
-    `score`, and its `genes`;
+    `modules`, best first, each node once: `node`, `collection`, `size`, its best set's `set_id`, `name`,
+    `overlap`, `q` and `score`, with permutations `module_q` (at most 0.05), the mean `correlation` of its genes,
+    its `label`, and the ids of its `core` and its `genes`;
     `nodes`, for each cluster and collection: `node`, `collection`, `size`, `tested` (its genes in the
     universe), `score`, `pruned` and `module`;
     `terms`, for each cluster and set with q under the cutoff: `node`, `set` (a row of `sets`), `overlap`, `p`
     and `score`;
-    `sets`, those in `terms`: `collection`, `set_id`, `name`, `size` (in the background) and `leaves` (a count);
+    `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     """
@@ -47,13 +48,14 @@ class CleanServiceAsyncStub:
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
-    `modules`, best first: `node`, `collection`, `size`, its best set's `set_id`, `name`, `overlap`, `q` and
-    `score`, and its `genes`;
+    `modules`, best first, each node once: `node`, `collection`, `size`, its best set's `set_id`, `name`,
+    `overlap`, `q` and `score`, with permutations `module_q` (at most 0.05), the mean `correlation` of its genes,
+    its `label`, and the ids of its `core` and its `genes`;
     `nodes`, for each cluster and collection: `node`, `collection`, `size`, `tested` (its genes in the
     universe), `score`, `pruned` and `module`;
     `terms`, for each cluster and set with q under the cutoff: `node`, `set` (a row of `sets`), `overlap`, `p`
     and `score`;
-    `sets`, those in `terms`: `collection`, `set_id`, `name`, `size` (in the background) and `leaves` (a count);
+    `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     """
@@ -70,13 +72,14 @@ class CleanServiceServicer(metaclass=abc.ABCMeta):
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
-    `modules`, best first: `node`, `collection`, `size`, its best set's `set_id`, `name`, `overlap`, `q` and
-    `score`, and its `genes`;
+    `modules`, best first, each node once: `node`, `collection`, `size`, its best set's `set_id`, `name`,
+    `overlap`, `q` and `score`, with permutations `module_q` (at most 0.05), the mean `correlation` of its genes,
+    its `label`, and the ids of its `core` and its `genes`;
     `nodes`, for each cluster and collection: `node`, `collection`, `size`, `tested` (its genes in the
     universe), `score`, `pruned` and `module`;
     `terms`, for each cluster and set with q under the cutoff: `node`, `set` (a row of `sets`), `overlap`, `p`
     and `score`;
-    `sets`, those in `terms`: `collection`, `set_id`, `name`, `size` (in the background) and `leaves` (a count);
+    `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     """
