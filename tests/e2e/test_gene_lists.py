@@ -90,6 +90,16 @@ def test_a_table_needs_its_column_named(read):
         read(DE_TABLE, id_column="symbol")
 
 
+def test_a_comma_in_an_entrez_id_never_gives_another_gene(read):
+    for content in (
+        'entrez\n"7,157"\n"2,099"\n',
+        "entrez\n7,157\n672\n2,099\n5,241\n",
+        "entrez\n7,157\n2,099\n",
+    ):
+        with pytest.raises(InvalidInput, match=r"comma|more than one column|cells where"):
+            read(content)
+
+
 def test_an_empty_or_huge_file_is_refused(read):
     with pytest.raises(InvalidInput, match="saved whole"):
         read("# nothing\n")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cleanclust.errors import examples
 from cleanclust.notes import Note, counted
+from cleanclust_ingest.cells import unsure_id
 from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.records import records
 from cleanclust_ingest.tables import Table, find_header, to_table
@@ -32,9 +33,13 @@ def read_gene_list(
     """The ids, and notes on what was skipped. `id_column` is a heading, or a number from 1."""
     table = _table(file)
     if not table.rows:
-        return re.findall(r"[^\s,;\"']+", " ".join(table.header[bool(header) :])), table.notes
+        header = header or (bool(id_column) and id_column in table.header)
+        return re.findall(r"[^\s,;\"']+", "" if header else " ".join(table.header)), table.notes
     at = _id_column(table, id_column, lookup)
     first, rest = table.header[at].strip("'"), [id for cell in table.column(at) if (id := cell.strip("'"))]
+    for id in (first, *rest):
+        if doubt := unsure_id(id):
+            raise table.error(doubt)
     if not entrez:
         _check_numbers(table, at, lookup)
     if header is None:
@@ -83,6 +88,8 @@ def _id_column(table: Table, wanted: str, lookup: Lookup) -> int:
 
 def _has_row_numbers(table: Table) -> bool:
     """R and pandas save them under no heading, and after a filter they have gaps."""
+    if all(re.fullmatch(r"\d{3}|", cell) for cell in table.column(1)):
+        return False  # 7,157 is no row 7 of gene 157
     cells = table.column(0)
     counting = [table.header[0], *cells] == list(map(str, range(1, len(cells) + 2)))
     return counting or (not table.header[0] and all(map(str.isdigit, cells)))

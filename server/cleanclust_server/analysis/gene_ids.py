@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.collection import Texts
-from cleanclust_server.analysis.id_forms import SPREADSHEET_DAMAGE, compounds, is_day_number
+from cleanclust_server.analysis.id_forms import SPREADSHEET_DAMAGE, Compound, compounds, is_day_number
 
 # The kinds of name in a gene table. Where one name is of several kinds, the earliest decides.
 NAME_KINDS = ("symbol", "accession", "alias", "retired symbol")
@@ -38,7 +38,7 @@ _VERSIONED = re.compile(r"(ENS[A-Z]*G\d+)\.\d+(?:_\d+)?(?:_PAR_Y)?", re.IGNORECA
 _MISSING = {"NA", "NAN", "N/A", "NULL", "NONE"}
 _SEVERAL = re.compile(r"\s*(?:///|[|;,])\s*")
 # R's make.names turns punctuation into dots and puts an X before a digit. make.unique numbers the repeats.
-_PUNCTUATION = "[^A-Za-z0-9]"
+_PUNCTUATION = re.compile("[^A-Za-z0-9]")
 _X_NUMBER = re.compile(r"X[1-9][0-9]{0,11}")
 _REPEAT = re.compile(r"(.+)[._-][1-9][0-9]?")
 _MOST_ROW_NUMBER = 60_000
@@ -66,17 +66,18 @@ class Mapped:
     @cached_property
     def other_spelling(self) -> Texts:
         """The symbols that match only in another letter case, where most do: Mdm2 is a mouse's MDM2."""
-        named = self.how == "symbol"
-        ids, symbols = self.ids[named], self.symbols[named]
-        ids, symbols = ids[differs := ids != symbols], symbols[differs]
-        recased = ids[[id.upper() == symbol.upper() for id, symbol in zip(ids, symbols, strict=True)]]
-        return recased if 2 * len(recased) > max(2, len(differs)) else recased[:0]
+        differs = np.flatnonzero(self.ids != self.symbols)
+        named = differs[self.how[differs] == "symbol"].tolist()
+        recased = self.ids[[row for row in named if self.ids[row].upper() == self.symbols[row].upper()]]
+        most = len(recased) > 1 and 2 * len(recased) > np.count_nonzero(self.how == "symbol")
+        return recased if most else recased[:0]
 
     @property
     def counts_rows(self) -> bool:
         """Whether the ids are ranks or row numbers: small numbers, too many of which are no gene's."""
-        dead = np.count_nonzero(self.how != "entrez")
-        if not dead or self.how[0] == "as written" or not all(map(_is_small_number, self.ids)):
+        if not all(map(_is_small_number, self.ids)) or "as written" in self.how:
+            return False
+        if not (dead := np.count_nonzero(self.how != "entrez")):
             return False
         numbers = np.unique(self.ids.astype(float))
         unbroken = numbers[0] <= 1 and len(numbers) == np.ptp(numbers) + 1 > 2
@@ -86,7 +87,8 @@ class Mapped:
         """A note for each way in which ids were left unmapped, or mapped by more than their plain name."""
         present = set(self.how.tolist())
         spelled = f"{what} in another species' letter case, matched by name and not as orthologs"
-        return counted("ids_other_spelling", spelled, self.other_spelling) + [
+        recased = self.other_spelling if "symbol" in present else ()
+        return counted("ids_other_spelling", spelled, recased) + [
             note
             for how, (code, text) in _NOTES.items()
             if how in present
@@ -166,8 +168,8 @@ class GeneMapper:
     def _dotted_names(self) -> _Names:
         names = self._name_table
         assert names is not None
-        names = names[names["name"].str.contains(_PUNCTUATION)]
-        return _Names(names.assign(name=names["name"].str.replace(_PUNCTUATION, ".", regex=True)))
+        names = names[names["name"].str.contains(_PUNCTUATION.pattern)]
+        return _Names(names.assign(name=names["name"].str.replace(_PUNCTUATION.pattern, ".", regex=True)))
 
     @cached_property
     def _successors(self) -> dict[int, int]:
@@ -236,7 +238,7 @@ class GeneMapper:
         how, genes = self._by_name(versioned[1] if (versioned := _VERSIONED.fullmatch(text)) else text)
         if how != "symbol" and SPREADSHEET_DAMAGE.fullmatch(text):
             return "date", set()
-        if genes:
+        if genes or versioned:
             return how, genes
         if entrez := _PREFIXED_ENTREZ.fullmatch(text):
             return self._resolve_number(int(entrez[1]), False)
@@ -258,7 +260,7 @@ class GeneMapper:
         bare = text[1:] if text[:1] == "X" and text[1:2].isdigit() else text
         kind, others = "unknown", set[int]()
         if "." in bare or "_" in bare:
-            kind, others = self._dotted_names.find(re.sub(_PUNCTUATION, ".", bare))
+            kind, others = self._dotted_names.find(_PUNCTUATION.sub(".", bare))
         elif bare != text and not bare.isdigit():
             kind, others = self._names.find(bare)
         # A symbol outranks an alias, also where it has lost its hyphen.
@@ -267,7 +269,10 @@ class GeneMapper:
     def _by_parts(self, text: str) -> Match | None:
         """A name and an id. A number counts only if it is that name's gene: TP53.1 is not gene 1."""
         for name, _, id in compounds(text):
-            (how, named), (id_how, genes) = self._by_name(name), self._resolve(id, False)
+            how, named = self._by_name(name)
+            if id.isdigit() and not named:
+                continue
+            id_how, genes = self._resolve(id, False)
             if agreed := named & genes:
                 return how, agreed
             if not id.isdigit() and (genes or named):
@@ -283,19 +288,16 @@ class GeneMapper:
         unknown = [text for text, (how, _) in matches.items() if how == "unknown" and not text.isalnum()]
         if not unknown:
             return found
-        numbered = {
-            text: parts[0]
-            for text, (how, _) in matches.items()
-            if how != "mangled" and (parts := compounds(text)) and parts[0].id.isdigit()
-        }
         # Where a joiner mostly stands between a name and its own number, the number decides the rest.
         votes: Counter[str] = Counter()
-        for text, (_, joiner, id) in numbered.items():
-            votes[joiner] += 1 if int(id) in matches[text][1] else -1
+        for text, (_, joiner, id) in _numbered(text for text, (_, genes) in matches.items() if genes).items():
+            votes[joiner] += int(id) in matches[text][1]
+        numbered = _numbered(unknown) if votes.total() else {}
+        votes.subtract(parts.joiner for parts in numbered.values())
         present = set(texts)
         for text in unknown:
-            if (parts_of := numbered.get(text)) and votes[parts_of.joiner] > 0:
-                (how, genes), (kind, named) = self._resolve(parts_of.id, False), self._by_name(parts_of.name)
+            if (parts := numbered.get(text)) and votes[parts.joiner] > 0:
+                (how, genes), (kind, named) = self._resolve(parts.id, False), self._by_name(parts.name)
                 found[text] = (
                     (kind, named | genes) if named and (kind == "symbol" or not genes) else (how, genes)
                 )
@@ -337,6 +339,11 @@ def _plain_numbers(texts: list[str]) -> NDArray[np.int64]:
     """The value of each text that is written as an Entrez id, and 0 for the rest."""
     plain = (text if text.isdigit() and text.isascii() and len(text) <= 12 else "0" for text in texts)
     return np.fromiter((int(text) if text[0] != "0" else 0 for text in plain), np.int64, len(texts))
+
+
+def _numbered(texts: Iterable[str]) -> dict[str, Compound]:
+    """The texts that join a name to a number."""
+    return {text: parts[0] for text in texts if (parts := compounds(text)) and parts[0].id.isdigit()}
 
 
 def _is_small_number(text: str) -> bool:

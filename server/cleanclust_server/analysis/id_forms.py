@@ -16,12 +16,13 @@ SPREADSHEET_DAMAGE = re.compile(
 _ENSEMBL = r"(?P<id>ENS[A-Z]*G\d+)(?:\.\d+(?:_\d+)?(?![A-Z\d]))?(?:_PAR_Y)?"
 _NUMBER = r"(?P<id>[1-9][0-9]{0,11})"
 _JOINER = r"(?P<joiner>[\W_]+)"
+# The two with an Ensembl id come first, and are tried only where there is one.
 _COMPOUNDS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_ENSEMBL}{_JOINER}(?P<name>.*?)[\W_]*",
         rf"(?P<name>.*?){_JOINER}{_ENSEMBL}[\W_]*",
-        rf"(?P<name>.*?[A-Z?].*?){_JOINER}{_NUMBER}[\W_]*",
+        rf"(?=.*\d[\W_]*$)(?P<name>[^A-Z?]*+[A-Z?].*?){_JOINER}{_NUMBER}[\W_]*",
         rf"X?{_NUMBER}{_JOINER}(?P<name>.*?[A-Z?].*?)[\W_]*",
     )
 ]
@@ -50,7 +51,7 @@ def compounds(text: str) -> list[Compound]:
     """Each way to read `text` as a name and an id."""
     if len(text) > _LONGEST_COMPOUND or text.isalnum():
         return []
-    matches = (pattern.fullmatch(text) for pattern in _COMPOUNDS)
+    matches = (pattern.fullmatch(text) for pattern in _COMPOUNDS[0 if "ENS" in text.upper() else 2 :])
     return [Compound(*match.group("name", "joiner", "id")) for match in matches if match]
 
 
