@@ -116,11 +116,21 @@ def test_a_column_in_doubt_is_refused(read, frame):
     assert read(frame, samples=["*"]).samples == list(frame)
 
 
-def test_a_count_table_without_ids_is_refused(read):
-    with pytest.raises(InvalidInput, match=r'first column holds values.*id_column="a"'):
-        read(COUNTS.set_index("a"))
-    assert read(COUNTS.set_index("a"), id_column="a").samples == list("bcd")
-    assert read(COUNTS.set_index("a").rename_axis("LL"), known=lambda names: 1.0).samples == list("bcd")
+@pytest.mark.parametrize(
+    "frame",
+    [COUNTS, COUNTS.rename(columns={"a": "lipid"}), COUNTS.set_axis(list("XYZW"), axis=1), FPKM.assign(a=A)],
+)
+def test_a_count_table_without_ids_is_refused(read, frame):
+    first, *others = frame
+    with pytest.raises(InvalidInput, match=rf'first column holds values.*id_column="{first}"'):
+        read(frame.set_index(first))
+    assert read(frame.set_index(first), id_column=first).samples == others
+    assert read(frame.set_index(first), known=lambda names: 1.0).samples == others
+
+
+def test_ranks_do_not_become_a_sample_when_another_column_has_the_ids(read):
+    ranked = COUNTS.reset_index().set_axis(pd.RangeIndex(1, 61, name="rank"))
+    assert read(ranked, id_column="gene_id").samples == list("abcd")
 
 
 def test_the_id_column_can_be_named(read):

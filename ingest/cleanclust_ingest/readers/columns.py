@@ -10,7 +10,7 @@ import numpy as np
 
 from cleanclust.errors import InvalidInput, examples
 from cleanclust_ingest.cells import plain_name, read_numbers
-from cleanclust_ingest.readers.measures import Known, is_summary_name
+from cleanclust_ingest.readers.measures import Known, is_summary_name, name_shape
 
 # Each is matched against a whole `plain_name`.
 ENTREZ_NAME = re.compile(r".*(entrez|locuslink).*|(pr|ncbi)?geneids?|ncbi(gene|id)|egid")
@@ -44,6 +44,7 @@ CLINICAL_NAME = re.compile(
     r"|age|sex|gender|grade|stage|batch|class|label|group|subtype"
 )
 _WORD = re.compile(r"[^\W\d_]|\d+[_-]?[^\W\d_]{2}|\d+_")
+_ID_WORD = re.compile(r"(?i:(\b|_)(ids?|genes?|names?)$)|[a-z](ID|Id)$")
 ENSEMBL_GENE = re.compile(r"ENS[A-Z]*G\d+.*")
 
 
@@ -101,7 +102,7 @@ def pick_samples(table: str, wanted: Sequence[str], names: Sequence[str], possib
     for item in wanted:
         if not (found := places.get(item) or [at for at in possible if fnmatchcase(names[at], item)]):
             listed = examples((names[at] for at in possible), 8) or "none"
-            raise InvalidInput(f"samples: {item[:80]!r} matches no sample of {table}, which has {listed}.")
+            raise InvalidInput(f"samples: {item[:80]!r} matches no sample. {table} has {listed}.")
         picked.update(found)
     return sorted(picked)
 
@@ -137,24 +138,27 @@ def choose_columns(
 
     others = [i for i in range(1, len(header)) if describes[i] and is_id_name(names[i])]
     others = others or [i for i in range(1, len(header)) if describes[i] and wordy[i]]
-    first, id_column = [row[0] for row in rows], 0
+    first = [row[0] for row in rows]
+    id_column: int | None = 0
     numeric = not describes[0] and present[0] + first.count("") > len(rows) / 2
     if others and _numbers_rows(names, rows, others[0]):
         id_column, describes[0] = others[0], True
     elif numeric and header[0] and others and not describes[1]:
         id_column = others[0]
-    elif numeric and len(header) > 1 and not picks.id_column:
-        counts = not fractions.any() and header[0] and header[0] not in picks.samples
-        is_sample = header[0] in picks.samples or 2 * fractions[0] > len(rows)
-        if is_sample or (counts and not _are_ids(names[0], first, picks)):
-            raise InvalidInput(
-                f"{table}: the first column holds values ({examples(first, 3)}), so no column names the "
-                "genes. Put each gene's id in the first column. If these numbers are the ids, "
-                f'say so with id_column="{header[0][:80] or 1}" (--id-column).'
-            )
+    elif numeric and len(header) > 1:
+        is_sample = header[0] in picks.samples or 10 * fractions[0] > len(rows)
+        if is_sample or _could_be_counts(header, first, fractions.any(), picks.known):
+            id_column = None
+    if id_column is not None:
+        describes[id_column] = True
     if picks.id_column:
         id_column = _place(table, picks.id_column, header)
-        describes[0] = describes[0] or not header[0]
+    elif id_column is None:
+        raise InvalidInput(
+            f"{table}: the first column holds values ({examples(first, 3)}), so no column names the genes. "
+            "Put each gene's id in the first column. If these numbers are the ids, "
+            f'say so with id_column="{header[0][:80] or 1}" (--id-column).'
+        )
 
     possible = [i for i in range(len(header)) if i != id_column and not describes[i]]
     if not picks.samples:
@@ -178,14 +182,15 @@ def _numbers_rows(names: list[str], rows: list[list[str]], ids: int) -> bool:
     )
 
 
-def _are_ids(name: str, cells: list[str], picks: Picks) -> bool:
-    """Whether whole numbers before columns of counts are ids, and not one more sample."""
-    if ROW_NUMBER_NAME.fullmatch(name) or re.search(r"ids?$|gene|names?$", name) or counts_rows(cells):
-        return True
-    if len(cells) < 6 or "0" in cells:
+def _could_be_counts(header: list[str], cells: list[str], beside_fractions: bool, known: Known) -> bool:
+    """Whether a first column of whole numbers may be one more sample, with nothing to show that it is ids."""
+    if not header[0] or counts_rows(cells) or _ID_WORD.search(header[0]):
         return False
-    ascending = bool((np.diff(read_numbers(cells).values) > 0).all())
-    return ascending or (len(set(cells)) > max(20, 0.9 * len(cells)) and picks.known(cells) > 0.95)
+    named_alike = name_shape(header[0]) == name_shape(header[1])
+    if not named_alike and (ROW_NUMBER_NAME.fullmatch(plain_name(header[0])) or beside_fractions):
+        return cells.count("0") > 1
+    ascending = len(cells) > 5 and (np.diff(read_numbers(cells).values) > 0).all()
+    return not ascending and not (len(set(cells)) > max(20, 0.9 * len(cells)) and known(cells) > 0.95)
 
 
 def _place(table: str, wanted: str, header: list[str]) -> int:

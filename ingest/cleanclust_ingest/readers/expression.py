@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cleanclust.annotated import ID_COLUMN
 from cleanclust.errors import InvalidInput, examples
 from cleanclust.notes import Note, counted
-from cleanclust_ingest.cells import plain_name, read_numbers
+from cleanclust_ingest.cells import not_a_number, plain_name, read_numbers
 from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.readers import gct, geo
 from cleanclust_ingest.readers.columns import CLINICAL_NAME, Picks, is_id_name, pick_samples
@@ -100,6 +100,9 @@ def read_expression(
 
     # Firehose names each column's measure on a second line. A specimen with several has a column for each.
     names, measures = [start[0].cells[0], *header.cells[1:]], start[0].cells
+    if names[0] and not re.search(r"(?i)(\b|_)(id|ref|gene|name)\b", names[0]):
+        cause = not_a_number(next(filter(None, measures[1:])))
+        raise file.error(f"{cause} If this line is a second header, delete it.", start[0].line, 2)
     repeats = len(set(names)) < len(names)
     labels = names[:1] + [f"{name} {measure}" for name, measure in zip(names, measures, strict=True)][1:]
     header = Row(header.line, labels if repeats else names)
@@ -124,10 +127,8 @@ def frame_expression(
 
 
 def _is_second_header(header: Row, start: list[Record]) -> bool:
-    """Whether the first row has a heading for ids and then only words, over a row with numbers."""
+    """Whether the first row has only words, over a row with numbers."""
     if len(start) < 2 or len(cells := start[0].cells) != len(header.cells):
-        return False
-    if cells[0] and not re.search(r"(?i)(\b|_)(id|ref|gene|name)\b", cells[0]):
         return False
     labels = [cell for cell in cells[1:] if cell]
     words = 0 < len(labels) == len(read_numbers(labels).text)
@@ -155,8 +156,7 @@ def _checked(
             "or with transpose=False (--no-transpose) if its rows are genes."
         )
     _check_samples(matrix, rows if transpose else columns, bool(transpose))
-    read = {*matrix.value_columns, *matrix.texts}
-    unpicked = [name for at, name in enumerate(header) if name and at not in read]
+    unpicked = [header[at] for at in matrix.unpicked if header[at]]
     if transpose:
         clinical = fields_table(matrix.name, rows, dict(others)) if others else None
         notes = notes + counted("clinical_columns", "Columns taken as clinical, not as genes", dict(others))
@@ -165,12 +165,12 @@ def _checked(
         unpicked, samples = list(compress(rows, ~picked)), list(compress(rows, picked))
         rows, columns, values, others = columns, samples, _kept(np.ascontiguousarray(values.T), picked), []
 
-    counters = np.zeros(len(rows), bool)
-    beside = [] if transpose or not matrix.id_column else [matrix.texts.get(0, rows)]
-    for cells in (rows, *beside):  # a counter may be named in the first column alone
-        counters |= np.fromiter(map(bool, map(_COUNTER.fullmatch, cells)), bool)
+    # A counter may be named in the first column alone, as in the GDC's files.
+    first = rows if transpose else matrix.texts.get(0, rows)
+    named = [name or beside for name, beside in zip(rows, first, strict=True)]
+    counters = np.fromiter(map(bool, map(_COUNTER.fullmatch, named)), bool)
     notes = notes + counted(
-        "counter_rows", "Rows that count unassigned reads, left out", compress(rows, counters)
+        "counter_rows", "Rows that count unassigned reads, left out", compress(named, counters)
     )
     if counters.any():
         others = [(name, list(compress(cells, ~counters))) for name, cells in others]

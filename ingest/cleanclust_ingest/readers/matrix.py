@@ -33,6 +33,7 @@ class Matrix:
     values: NDArray[np.float64]  # rows x value columns
     texts: dict[int, list[str]]  # the columns that describe the rows
     lines: list[int]
+    unpicked: list[int]  # possible samples that were not asked for, and not read
 
     @property
     def names(self) -> list[str]:
@@ -61,7 +62,7 @@ def read_matrix(
     columns = _columns(name, header, rows, picks, first_sample)
     texts = sorted(set(range(len(header.cells))) - {*columns.samples, *columns.others})
     parsed = parse_body(Layout(name, len(header.cells), columns.samples, texts), chain(start, body), workers)
-    return Matrix(name, header, columns.id, columns.samples, *parsed)
+    return Matrix(name, header, columns.id, columns.samples, *parsed, columns.others)
 
 
 def frame_matrix(frame: pd.DataFrame, name: str, picks: Picks = UNPICKED) -> Matrix:
@@ -78,8 +79,8 @@ def frame_matrix(frame: pd.DataFrame, name: str, picks: Picks = UNPICKED) -> Mat
         return list(map(cell_text, flat.iloc[:, column].tolist()))
 
     texts = {column: cells(column) for column in sorted(set(range(flat.shape[1])) - {*columns, *others})}
-    claim(name, len(flat) * (8 * len(columns) + 80 * len(texts)))
-    matrix = Matrix(name, header, id_column, columns, np.empty((len(flat), len(columns))), texts, [])
+    claim(name, 80 * len(flat) * len(texts))  # the values were claimed with the frame
+    matrix = Matrix(name, header, id_column, columns, np.empty((len(flat), len(columns))), texts, [], others)
 
     def refuse(row: int, column: int, message: str) -> InvalidInput:
         return InvalidInput(

@@ -43,6 +43,11 @@ def is_summary_name(name: str) -> bool:
     return any(re.fullmatch(pattern, name) for pattern in _SUMMARIES)
 
 
+def name_shape(name: str) -> str:
+    """The same for names that go together, as S1 and S12 do, or A and B."""
+    return re.sub(r"\d+|^.$", "0", name)
+
+
 def judge_samples(table: str, names: list[str], values: Values, chosen: bool, known: Known) -> Flags:
     """Which columns are samples. Doubts are refused, unless the user has `chosen` these by a pattern."""
     check_measures(table, names, [_measure(name) for name in names])
@@ -118,7 +123,7 @@ def _holding_ids(table: str, names: list[str], values: Values, known: Known) -> 
         return found
     samples = values[:, fractional]
     logged, level = np.nanmax(samples) < _LARGEST_USUAL_LOG, pd.Series(np.nanmean(samples, axis=1)).rank()
-    shapes = [re.sub(r"\d+|^.$", "0", name) for name in names]
+    shapes = list(map(name_shape, names))
     for at in np.flatnonzero(whole & (np.nanmedian(values, axis=0) > max(100, 10 * np.nanmedian(samples)))):
         column = values[~np.isnan(values[:, at]), at]
         alike = shapes.count(shapes[at]) > 1 or level.corr(pd.Series(values[:, at]).rank()) > 0.6

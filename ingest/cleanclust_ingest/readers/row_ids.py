@@ -19,7 +19,7 @@ from cleanclust_ingest.readers.measures import Known
 _NUMBER = re.compile(r"[0-9]+(\.0*)?")
 _ENTREZ = re.compile(r"[1-9][0-9]*(\.0*)?(\s*(///|[;,|])\s*[0-9]+)*")
 _GENE_LIKE = re.compile(
-    r".*ENS[A-Z]*[GT]\d+.*|.+_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|[A-Z][\w-]*(\|\d+| ?\(\d{3,}\))"
+    r"(.*[\W_])?ENS[A-Z]*[GT]\d+.*|.+_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|[A-Z][\w-]*(\|\d+| ?\(\d{3,}\))"
 )
 _SYMBOL_LIKE = re.compile(r"[A-Z]{2,}[0-9][A-Z0-9.-]*")
 _SAMPLE_LIKE = re.compile(
