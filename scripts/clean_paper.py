@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FIGURES = ROOT / "docs/clean-paper"
 TREES: dict[str, dict[str, Any]] = {"CSIMM": {"method": "csimm"}, "Pearson": {"metric": "pearson"}}
 NAMES = {"clean": "CLEAN", "cwclean": "cwCLEAN"}
+RULES = {"score > 1": 1, "q <= 0.05": None}
 FOXM1 = "2305"
 
 
@@ -97,14 +98,16 @@ def across_species(lab: cleanclust.Lab) -> dict[str, str]:
     overlaps, areas = [], {}
     for tree, how in TREES.items():
         results = [lab.clean(lab.cluster(species, filter="copa", **how), sets="go") for species in SPECIES]
-        pairs = lab.compare(results).pairs
-        overlaps.append(pairs.assign(tree=tree, score=pairs["measure"].map(NAMES)))
-        informative = lab.informative_genes(results, label="tissue")
-        informative.plot(FIGURES / f"roc-{tree.lower()}.svg")
-        table = informative.table.set_index("list")
-        areas |= {f"{tree}: genes": table["genes"], f"{tree}: area": table["auc"]}
+        for rule, threshold in RULES.items():
+            pairs = lab.compare(results, threshold=threshold).pairs
+            overlaps.append(pairs.assign(tree=tree, rule=rule, score=pairs["measure"].map(NAMES)))
+            informative = lab.informative_genes(results, label="tissue", threshold=threshold)
+            areas[f"{tree}, {rule}"] = informative.table.set_index("list")["auc"]
+            if threshold:
+                informative.plot(FIGURES / f"roc-{tree.lower()}.svg")
     columns = {
         "tree": "tree",
+        "rule": "significant",
         "score": "score",
         "both": "both",
         "only_a": "human only",

@@ -80,7 +80,7 @@ def test_it_opens_on_the_modules_and_says_where_they_came_from(opened, scores):
     np.testing.assert_allclose(table["q"].astype(float), modules["q"], rtol=0.051)
     for text, core, module in zip(table["Module"], table["Core genes"], modules.itertuples(), strict=True):
         assert text.startswith(f"{module.label} {module.set_id}")
-        assert core == ", ".join(module.core[:5])
+        assert core == ", ".join(module.core[:6])
     about = page.locator(".about").inner_text()
     assert all(text in about for text in [*scores.notes, "first@1", "terms@1", "paths@1", "pearson"])
 

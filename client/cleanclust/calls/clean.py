@@ -42,7 +42,7 @@ class CleanCalls(Calls):
             universe: "annotated", the background's genes in any eligible set, or all of the "background".
                 Default: annotated, but background for a collection with under 10 eligible sets.
         """
-        name, listed = background_fields(background)
+        name, listed = background_fields(background, self._connection)
         return self._run(
             pb.CleanRequest,
             options,

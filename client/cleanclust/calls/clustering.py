@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ..connection import Connection
 from ..errors import InvalidInput
 from ..jobs import FileSource, JobOptions
 from ..results.clustering import Clustering
@@ -16,6 +17,7 @@ from ..results.dataset import Dataset
 from ..v1 import clustering_pb2 as pb
 from ..v1.dataset_pb2 import ImportDatasetRequest
 from .base import DEFAULT, Calls, Default, label_table
+from .gene_lists import Genes, listed
 
 
 class ClusteringCalls(Calls):
@@ -30,7 +32,7 @@ class ClusteringCalls(Calls):
         top: int | Default | None = DEFAULT,
         filter: str | None = None,
         unmapped: str | None = None,
-        genes: Iterable[object] | None = None,
+        genes: Genes | None = None,
         k: int | Iterable[int] | None = None,
         starts: int | None = None,
         contexts: str | None = None,
@@ -50,7 +52,7 @@ class ClusteringCalls(Calls):
             top: how many genes the filter keeps. Default 10,000; None keeps all that are expressed.
             filter: what ranks the genes for `top`: "sd" (the default), or the CLEAN paper's "copa".
             unmapped: rows with no gene rank "last" (the default), or "keep" their place among the genes.
-            genes: consider only these, by row id, Entrez id or symbol.
+            genes: consider only these, by row id, Entrez id or symbol, or a file of them.
             k: for kmeans, one number for a flat partition, or a range for the tree of their consensus.
             starts: for kmeans, the starts for each k. Default 10 for one k, otherwise 1.
             contexts: for csimm, "single" (the default), "estimated", or a clinical column.
@@ -76,7 +78,7 @@ class ClusteringCalls(Calls):
             seed=seed,
             filter=filter,
             unmapped=unmapped,
-            **gene_choice(top, genes),
+            **gene_choice(self._connection, top, genes),
         )
 
     def import_clustering(
@@ -122,11 +124,12 @@ class ClusteringCalls(Calls):
         )
 
 
-def gene_choice(top: int | Default | None, genes: Iterable[object] | None) -> dict[str, Any]:
+def gene_choice(connection: Connection, top: int | Default | None, genes: Genes | None) -> dict[str, Any]:
     """The fields of a request that say which genes are clustered."""
-    if isinstance(genes, Iterable) and not isinstance(genes, str) and not (genes := list(genes)):
+    ids = None if genes is None else listed(connection, "genes", genes).ids
+    if ids == []:
         raise InvalidInput("genes: the list is empty. Leave it out to consider all of the dataset's genes.")
-    return {"top": None if top is DEFAULT else top, "all_genes": top is None, "genes": genes}
+    return {"top": None if top is DEFAULT else top, "all_genes": top is None, "genes": ids}
 
 
 def _beside(cdt: FileSource, suffix: str) -> Path | None:

@@ -1,6 +1,6 @@
 """Comparing clusterings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Unpack
 
 from ..jobs import JobOptions
@@ -9,6 +9,7 @@ from ..results.comparison import Candidates, Comparison, InformativeGenes
 from ..v1 import comparison_pb2 as pb
 from .base import DEFAULT, Calls, Default
 from .clustering import gene_choice
+from .gene_lists import Genes
 
 Results = str | Result | Sequence[str | Result]
 
@@ -38,7 +39,7 @@ class ComparisonCalls(Calls):
         top: int | Default | None = DEFAULT,
         filter: str | None = None,
         unmapped: str | None = None,
-        genes: Iterable[object] | None = None,
+        genes: Genes | None = None,
         permutations: int | None = None,
         seed: int | None = None,
         threshold: float | None = None,
@@ -62,7 +63,7 @@ class ComparisonCalls(Calls):
             threshold=threshold,
             filter=filter,
             unmapped=unmapped,
-            **gene_choice(top, genes),
+            **gene_choice(self._connection, top, genes),
         )
 
     def informative_genes(

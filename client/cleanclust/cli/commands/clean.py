@@ -8,6 +8,7 @@ import click
 
 from ...errors import InvalidInput
 from ..app import FILE, app, job_options, open_lab
+from ..id_lists import list_options
 from ..output import announce
 from ..reporting import conclude
 from .clustering import cluster, with_top
@@ -31,6 +32,7 @@ from .enrichment import Sizes, read_background, set_options
     "--background", callback=read_background, help="More genes: a dataset, a file of ids, or genome."
 )
 @click.option("--universe", help="annotated (genes in any eligible set) or background.")
+@list_options
 @job_options
 def clean(source: str, report: Path | None, table: str | None, **options: Any) -> None:
     """Score the functional coherence of SOURCE: a clustering's id, or a dataset, which is clustered first."""

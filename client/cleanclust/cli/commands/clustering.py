@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ..app import FILE, CommaList, F, app, job_options, open_lab
+from ..id_lists import list_options, read_genes
 from ..output import announce, show_frame
 
 
@@ -30,7 +31,8 @@ class _Ks(click.ParamType):  # type: ignore[type-arg]
 def gene_options(command: F) -> F:
     """Adds the options that choose genes. Pass the command's options through `with_top`."""
     for option in (
-        click.option("--genes", type=CommaList(), help="Consider only these genes."),
+        list_options,
+        click.option("--genes", callback=read_genes, help="Consider only these: ids with commas, or a file."),
         click.option("--unmapped", help="Rows with no gene rank last (the default), or keep their place."),
         click.option("--filter", help="What ranks the genes for --top: sd (the default) or copa."),
         click.option("--top", type=_Top(), help="How many genes the filter keeps. Default 10000."),

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ...errors import InvalidInput
-from ..app import CommaList, app, open_lab
+from ...list_files import ListFile
+from ..app import app, open_lab
+from ..id_lists import list_options, read_genes
 from ..output import show_frame
 
 if TYPE_CHECKING:
@@ -23,10 +25,13 @@ def _mixture(id: str) -> "Mixture":
 
 @app.command()
 @click.argument("clustering")
-@click.option("--genes", type=CommaList(), help="Row ids, Entrez ids or symbols. Default: all, up to 5000.")
-def ppp(clustering: str, genes: list[str] | None) -> None:
+@click.option("--genes", callback=read_genes, help="Ids with commas, or a file. Default: all, up to 5000.")
+@list_options
+def ppp(clustering: str, genes: ListFile | list[str] | None) -> None:
     """Print the share of draws (csimm) or runs (kmeans) that put each two genes together."""
-    show_frame(_mixture(clustering).ppp(genes))
+    show_frame(
+        _mixture(clustering).ppp(open_lab().read_genes(genes) if isinstance(genes, ListFile) else genes)
+    )
 
 
 @app.command()

@@ -3,7 +3,7 @@
 import { breakable, byId, element, link, swatch } from "./dom.js";
 import { Table } from "./table.js";
 
-const CORE_SHOWN = 5;
+const CORE_SHOWN = 6;
 
 export function attachModules(selection, { tree, genes, enrichment }) {
   const { modules, collections, sets } = enrichment;
@@ -23,7 +23,7 @@ export function attachModules(selection, { tree, genes, enrichment }) {
       help: "The genes that correlate best with the module's mean",
       format: "text",
       value: core,
-      cell: (module) => [element("small", { className: "line" }, core(module))],
+      cell: (module) => [element("small", { className: "wrapped" }, core(module))],
     },
     {
       label: "Collection",
@@ -60,6 +60,7 @@ export function attachModules(selection, { tree, genes, enrichment }) {
   }
 
   function core(module) {
-    return module.core.slice(0, CORE_SHOWN).map((gene) => genes.label[gene]).join(", ");
+    const shown = module.core.slice(0, CORE_SHOWN);
+    return shown.map((gene) => genes.label[gene]).join(", ");
   }
 }

@@ -113,11 +113,6 @@ def score_bars(scores: Scores, heat: HeatMap, measure: str) -> list[Bars]:
     return bars
 
 
-def _address(set_id: str, url: str) -> str:
-    """A set's own link, if it is to a web page: any other kind could run code."""
-    return url if url.lower().startswith(("http://", "https://")) else sets.address(set_id)
-
-
 def _modules(scores: Scores) -> pd.DataFrame:
     """A result of store format 1 has no labels or cores, and repeats a node for each collection."""
     modules = scores.modules
@@ -161,7 +156,7 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
         "sets": {
             "id": ids,
             "name": list(map(sets.title, ids, names)),
-            "address": np.array(list(map(_address, ids, urls)), object),
+            "address": np.array(list(map(sets.address, ids, urls)), object),
             "collection": collections,
             "size": found["size"].to_numpy(),
             **_members(scores, drawn),

@@ -15,6 +15,7 @@ from ...analysis.kernel import Ints
 from ...analysis.linkage import linkage
 from ...analysis.preparation import Filter, Prepared, Unmapped, prepare
 from ...store.results import NewResult
+from ..backgrounds import refuse_row_numbers
 from ..clusterings import new_clustering, sample_tree
 from ..datasets import StoredDataset, find_dataset
 from ..inputs import Inputs
@@ -73,6 +74,7 @@ class GeneChoice(Model):
         ids, gene_ids = pd.Series(dataset.mapped.ids), pd.Series(dataset.mapped.gene_ids)
         names = pd.Series(self.genes, dtype=object).drop_duplicates()
         others = dataset.genes.mapper.map(names[~names.isin(ids)], trust_numbers=True)
+        refuse_row_numbers("genes", others)
         present = others.found & pd.Series(others.gene_ids).isin(gene_ids).to_numpy()
         rows = np.flatnonzero(ids.isin(names) | gene_ids.isin(others.gene_ids[present]))
         if not len(rows):
@@ -80,7 +82,10 @@ class GeneChoice(Model):
                 f"genes: none of {examples(names)} is in {dataset.release.label}, whose ids look like "
                 f"{examples(ids, 3)}. Give such ids, or load the species' gene table."
             )
-        return rows, counted("genes_absent", "Genes asked for that the dataset lacks", others.ids[~present])
+        notes = [note for note in others.notes("Chosen ids") if note.code == "ids_other_spelling"]
+        return rows, notes + counted(
+            "genes_absent", "Genes asked for that the dataset lacks", others.ids[~present]
+        )
 
 
 class Cluster(GeneChoice, Task[StoredDataset]):
