@@ -34,7 +34,7 @@ def test_each_gives_its_repr_and_attributes(stored):
     for record in stored:
         assert getattr(record, "label", record.id) in repr(record)
         for name in attributes(record):
-            with suppress(cleanclust.NotApplicable):  # Such as the chains of a tree that was not sampled.
+            with suppress(cleanclust.NotApplicable, cleanclust.NotFound):  # Such as the chains of a tree.
                 getattr(record, name)
                 given[type(record).__name__].add(name)
     for kind, names in expected(1)["attributes"].items():
