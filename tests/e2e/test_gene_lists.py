@@ -114,6 +114,19 @@ def test_the_commands_take_files_and_name_what_is_lost(human_store, lab, tmp_pat
     assert "for 2 genes" in done.stderr and "Not tested: 'TP53'" in done.stderr
 
 
+def test_cluster_and_clean_take_files_too(human_store, lab, tmp_path):
+    symbols = lab.set_genes("go", "GO:0005819")["symbol"][:40]
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 6)), symbols, list("abcdef"))
+    lab.import_dataset("listed", values, species="human")
+    values[:25].to_csv(chosen := tmp_path / "chosen.csv")
+    values.to_csv(every := tmp_path / "every.csv")
+    options = ["--genes", chosen, "--background", every, "--id-column", "symbol", "--table", "genes"]
+    done = run_cli(
+        "clean", "listed", "--sets", "go:cc", "--permutations", 0, *options, "--store", human_store
+    )
+    assert {line.split("\t")[0] for line in done.stdout.splitlines()[1:]} == set(symbols[:25])
+
+
 def test_values_beside_an_index_of_genes_are_not_genes(lab):
     genes = (
         lab.map_ids(["CRYGD", "CRYGS", "CRYM", "CRYZ", "CS", "MAPK14"]).set_index("id")["gene_id"].astype(int)

@@ -10,25 +10,20 @@ from ..errors import InvalidInput
 from ..results.dataset import Dataset
 from .base import reference
 from .gene_lists import Genes, ListOptions, is_file, listed
-from .ids import id_texts
 
 Background = str | Dataset | Genes
 SizeRange = tuple[int | None, int | None]
 
 
 def background_fields(
-    background: Background | None, connection: Connection | None = None, **options: Unpack[ListOptions]
+    background: Background | None, connection: Connection, **options: Unpack[ListOptions]
 ) -> tuple[str | None, list[str]]:
     """A background's name and its list of ids, of which at most one is given."""
     if background is None or (isinstance(background, str | Dataset) and not is_file(background)):
         return reference(background), []
     if isinstance(background, int):
         raise InvalidInput("background: should be the genes themselves, not their number.")
-    if not (
-        ids := listed(connection, "background", background, **options).ids
-        if connection
-        else id_texts("background", background)
-    ):
+    if not (ids := listed(connection, "background", background, **options).ids):
         raise InvalidInput("background: the list is empty. Give the genes that could have been chosen.")
     return None, ids
 

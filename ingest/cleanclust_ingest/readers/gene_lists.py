@@ -56,8 +56,8 @@ def read_gene_list(
 def _table(file: InputFile) -> Table:
     """The first row stands as the header, though it may turn out to be data."""
     # Of the lines that start with #, only a first one such as "#gene" can be a header.
-    rows = (row for at, row in enumerate(records(file)) if not re.match("#" if at else r"#\s", row.text))
-    table = to_table(file.name, *find_header(file.name, rows))
+    kept = (row for at, row in enumerate(records(file)) if not re.match("#" if at else r"#\s", row.text))
+    table = to_table(file.name, *find_header(file.name, kept))
     if len(table.header) == 2 and all(re.fullmatch(r"[(\[].+[)\]]|", cell) for cell in table.column(1)):
         # The space in "TP53 (7157)" was taken for a separator.
         rows = [row._replace(cells=[" ".join(row.cells).strip()]) for row in table.rows]
