@@ -159,6 +159,11 @@ def test_row_numbers_give_way_to_a_column_of_genes(read):
     assert read(frame).genes == list(GENES)
 
 
+def test_a_first_gene_without_values_is_no_second_header(tmp_path):
+    found = read_expression(saved(tmp_path, "id\twhat\ta\tb\ngene 1\ta kinase\t\t\ngene 2\ta ligase\t1\t2\n"))
+    assert found.ids == ["gene 1", "gene 2"]
+
+
 def test_firehose_with_several_measures_for_each_specimen(tmp_path):
     text = (
         "Hybridization REF\tT1\tT1\tT1\tT2\tT2\tT2\n"

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from cleanclust.annotated import ID_COLUMN
 from cleanclust.errors import InvalidInput, examples
 from cleanclust.notes import Note, counted
-from cleanclust_ingest.cells import not_a_number, plain_name, read_numbers
+from cleanclust_ingest.cells import plain_name, read_numbers
 from cleanclust_ingest.files import InputFile
-from cleanclust_ingest.readers import gct, geo
+from cleanclust_ingest.readers import firehose, gct, geo
 from cleanclust_ingest.readers.columns import CLINICAL_NAME, Picks, is_id_name, pick_samples
 from cleanclust_ingest.readers.matrix import UNPICKED, Matrix, frame_matrix, read_matrix
 from cleanclust_ingest.readers.matrix_body import ALONE, Workers
-from cleanclust_ingest.readers.measures import check_measures, judge_samples
+from cleanclust_ingest.readers.measures import judge_samples
 from cleanclust_ingest.readers.row_ids import (
     holds_samples_in_rows,
     is_gene_like,
@@ -27,13 +27,13 @@ from cleanclust_ingest.readers.row_ids import (
     unique_ids,
 )
 from cleanclust_ingest.readers.treeview import is_cdt, parse_cdt
-from cleanclust_ingest.records import Record, cell_text, is_hdf5, is_parquet, read_parquet, records
-from cleanclust_ingest.tables import Row, Table, fields_table, find_header, frame_table
+from cleanclust_ingest.records import cell_text, is_hdf5, is_parquet, read_parquet, records
+from cleanclust_ingest.tables import Table, fields_table, find_header, frame_table
 
 # What HTSeq, STAR and featureCounts list as if they were genes, also after R's make.names.
 _COUNTER = re.compile(
-    r"X?__.+|N_(?:unmapped|multimapping)|Unassigned_.+"
-    r"|(?:N?_)?(?i:no_?feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"(?=[X_NUAnat])(?:X?__.+|N_(?:unmapped|multimapping)|Unassigned_.+"
+    r"|(?:N?_)?(?i:no_?feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique))"
 )
 _TOTAL = re.compile(r"(grand )?totals?([ _.]?(reads|counts?))?:?|lib(rary)?[ _.]?size", re.IGNORECASE)
 _SUMMARY = re.compile(r"sum|mean|average", re.IGNORECASE)
@@ -94,25 +94,12 @@ def read_expression(
             "samples. Join one measure from each specimen's file into a table, under the samples' names."
         )
     start = list(islice(body, 2))
-    if not _is_second_header(header, start):
+    if firehose.has_second_header(header, start):
+        matrix = firehose.read_firehose(file, header, start[0], chain(start[1:], body), workers, of_columns)
+        labels = dict.fromkeys(start[0].cells[1:])
+        notes += counted("second_header", "Labels on a second header line, skipped", labels)
+    else:
         matrix = read_matrix(file.name, header, chain(start, body), None, workers, of_columns)
-        return _checked(matrix, transpose, picks, None, notes)
-
-    # Firehose names each column's measure on a second line. A specimen with several has a column for each.
-    names, measures = [start[0].cells[0], *header.cells[1:]], start[0].cells
-    if names[0] and not re.search(r"(?i)(\b|_)(id|ref|gene|name)\b", names[0]):
-        cause = not_a_number(next(filter(None, measures[1:])))
-        raise file.error(f"{cause} If this line is a second header, delete it.", start[0].line, 2)
-    repeats = len(set(names)) < len(names)
-    labels = names[:1] + [f"{name} {measure}" for name, measure in zip(names, measures, strict=True)][1:]
-    header = Row(header.line, labels if repeats else names)
-    matrix = read_matrix(file.name, header, chain(start[1:], body), None, workers, of_columns)
-    if repeats:
-        check_measures(file.name, matrix.names, [measures[column] for column in matrix.value_columns])
-        picked = set(matrix.value_columns)
-        shown = [names[at] if at in picked else label for at, label in enumerate(labels)]
-        matrix = replace(matrix, header=Row(header.line, shown))
-    notes += counted("second_header", "Labels on a second header line, skipped", dict.fromkeys(measures[1:]))
     return _checked(matrix, transpose, picks, None, notes)
 
 
@@ -126,15 +113,6 @@ def frame_expression(
     return _checked(matrix, transpose, picks, None, [])
 
 
-def _is_second_header(header: Row, start: list[Record]) -> bool:
-    """Whether the first row has only words, over a row with numbers."""
-    if len(start) < 2 or len(cells := start[0].cells) != len(header.cells):
-        return False
-    labels = [cell for cell in cells[1:] if cell]
-    words = 0 < len(labels) == len(read_numbers(labels).text)
-    return words and bool(np.isfinite(read_numbers(start[1].cells[1:]).values).any())
-
-
 def _checked(
     matrix: Matrix, transpose: bool | None, picks: Picks, clinical: Table | None, notes: list[Note]
 ) -> Expression:
@@ -144,17 +122,7 @@ def _checked(
     header, rows, values = matrix.header.cells, matrix.texts[matrix.id_column], matrix.values
     heading, columns = header[matrix.id_column], matrix.names
     others = [(header[i], cells) for i, cells in matrix.texts.items() if i != matrix.id_column and any(cells)]
-    if is_long([heading, *dict(others)], rows, len(columns)):
-        raise InvalidInput(
-            f"{matrix.name} has a row for each gene in each sample. "
-            "Reshape it to one row for each gene and one column for each sample, as pandas' pivot does."
-        )
-    if transpose is None and holds_samples_in_rows(heading, rows, columns, picks.known):
-        raise InvalidInput(
-            f"{matrix.name} seems to have samples in rows ({examples(rows, 3)}) and genes in columns "
-            f"({examples(columns, 3)}). Import it with transpose=True (--transpose), "
-            "or with transpose=False (--no-transpose) if its rows are genes."
-        )
+    _check_layout(matrix, [heading, *dict(others)], transpose, picks)
     _check_samples(matrix, rows if transpose else columns, bool(transpose))
     unpicked = [header[at] for at in matrix.unpicked if header[at]]
     if transpose:
@@ -167,11 +135,9 @@ def _checked(
 
     # A counter may be named in the first column alone, as in the GDC's files.
     first = rows if transpose else matrix.texts.get(0, rows)
-    named = [name or beside for name, beside in zip(rows, first, strict=True)]
+    named = rows if all(rows) else [name or beside for name, beside in zip(rows, first, strict=True)]
     counters = np.fromiter(map(bool, map(_COUNTER.fullmatch, named)), bool)
-    notes = notes + counted(
-        "counter_rows", "Rows that count unassigned reads, left out", compress(named, counters)
-    )
+    unassigned = list(compress(named, counters))
     if counters.any():
         others = [(name, list(compress(cells, ~counters))) for name, cells in others]
         rows, values = list(compress(rows, ~counters)), values[~counters]
@@ -181,26 +147,38 @@ def _checked(
     is_sample = np.ones(len(columns), bool)
     if not transpose and not set(columns) <= set(picks.samples):
         is_sample = judge_samples(matrix.name, columns, values, bool(picks.samples), picks.known)
-    described = {*dict(others), *compress(columns, ~is_sample)}
+    left_out = {*dict(others), *compress(columns, ~is_sample)}
+    described = [name for name in dict.fromkeys(header) if name in left_out]
+    valueless = compress(columns, empty & is_sample)
     genes, gene_notes = row_genes(rows, "" if transpose else heading, others, picks.known)
     ids, id_notes = unique_ids(rows, genes)
     notes = [
         *notes,
-        *counted(
-            "annotation_columns",
-            "Columns that describe genes, not taken as samples",
-            filter(described.__contains__, dict.fromkeys(header)),
-        ),
+        *counted("annotation_columns", "Columns that describe genes, not taken as samples", described),
         *counted("unpicked_samples", "Not among the samples asked for, left out", unpicked),
-        *counted(
-            "empty_samples", "Samples without any value, left out", compress(columns, empty & is_sample)
-        ),
+        *counted("empty_samples", "Samples without any value, left out", valueless),
+        *counted("counter_rows", "Rows that count unassigned reads, left out", unassigned),
         *id_notes,
         *gene_notes,
     ]
     is_sample &= ~empty
     samples = list(compress(columns, is_sample))
     return Expression(heading, ids, rows, genes, samples, _kept(values, is_sample), clinical, notes)
+
+
+def _check_layout(matrix: Matrix, headings: list[str], transpose: bool | None, picks: Picks) -> None:
+    rows, columns = matrix.texts[matrix.id_column], matrix.names
+    if is_long(headings, rows, len(columns)):
+        raise InvalidInput(
+            f"{matrix.name} has a row for each gene in each sample. "
+            "Reshape it to one row for each gene and one column for each sample, as pandas' pivot does."
+        )
+    if transpose is None and holds_samples_in_rows(headings[0], rows, columns, picks.known):
+        raise InvalidInput(
+            f"{matrix.name} seems to have samples in rows ({examples(rows, 3)}) and genes in columns "
+            f"({examples(columns, 3)}). Import it with transpose=True (--transpose), "
+            "or with transpose=False (--no-transpose) if its rows are genes."
+        )
 
 
 def _kept(values: NDArray[np.float64], columns: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -255,6 +233,8 @@ def _without_blank_rows(matrix: Matrix) -> Matrix:
             raise matrix.error(f"the {place}, {ids[row]!r}, sums up the others. Delete it.", row)
     if not any(map(any, matrix.texts.values())):
         raise matrix.error("the column of ids is empty. Put each gene's id in it.", None, matrix.id_column)
+    if all(ids):
+        return matrix
     keep = [row for row, name in enumerate(ids) if name or not np.isnan(matrix.values[row]).all()]
     if len(keep) in (0, len(ids)):
         return matrix

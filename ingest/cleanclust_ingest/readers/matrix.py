@@ -57,7 +57,7 @@ def read_matrix(
     picks: Picks = UNPICKED,
 ) -> Matrix:
     """Read the records under a header. Columns are told by content, unless `first_sample` is fixed."""
-    start = list(islice(body, _judged_rows(header.cells)))
+    start = list(islice(body, _FEWEST_JUDGED_ROWS if first_sample else _judged_rows(header.cells)))
     rows = [record.cells for record in squared(name, start, len(header.cells))]
     columns = _columns(name, header, rows, picks, first_sample)
     texts = sorted(set(range(len(header.cells))) - {*columns.samples, *columns.others})

@@ -33,7 +33,7 @@ _SUMMARIES: dict[str, Callable[..., Any]] = {
     "min": np.nanmin,
     "max": np.nanmax,
 }
-_JUDGED_CELLS = 200_000
+_JUDGED_CELLS = 20_000
 _FEWEST_TO_JUDGE = 8
 _LARGEST_USUAL_LOG = 25
 _CHOOSE = "Name the samples with samples= (--samples), as a list or a pattern"
@@ -119,7 +119,7 @@ def _holding_ids(table: str, names: list[str], values: Values, known: Known) -> 
     """Large whole numbers beside small fractions: ids if sorted or genes, a deep sample if like the rest."""
     whole, fractional = _kinds(values)
     found = np.zeros(len(names), bool)
-    if fractional.sum() < max(2, whole.sum() + 1):
+    if not whole.any() or fractional.sum() < max(2, whole.sum() + 1):
         return found
     samples = values[:, fractional]
     logged, level = np.nanmax(samples) < _LARGEST_USUAL_LOG, pd.Series(np.nanmean(samples, axis=1)).rank()

@@ -134,6 +134,8 @@ def _are_genes(names: Sequence[str], known: Known) -> bool:
 
 
 def _genes(names: Sequence[str]) -> bool:
+    if _mostly(_GENE_LIKE, names):
+        return True
     familiar = (name for name in names if _FAMILIAR.fullmatch(name))
     # Samples can be called KRT1, KRT2 and so on, but then they share one stem.
     stems: set[str] = set()
@@ -141,7 +143,7 @@ def _genes(names: Sequence[str]) -> bool:
         stems.add(name[:3].upper())
         if len(stems) >= min(3, max(2, len(names) // 2)):
             return True
-    return _mostly(_GENE_LIKE, names)
+    return False
 
 
 def _mostly(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
