@@ -139,8 +139,8 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
 
     def module(node: int, row: dict[Any, Any]) -> dict[str, Any]:
         place = scores.collections.index(row["collection"])
-        own = term_sets[first[node] : first[node + 1]].tolist()
-        own.sort(key=lambda one: (collections[one], ids[one]) != (place, row["set_id"]))
+        tested = term_sets[first[node] : first[node + 1]]
+        own = sorted(tested[collections[tested] == place].tolist(), key=lambda one: ids[one] != row["set_id"])
         others = [scores.collections.index(name) for name in naming[row["node"]] if name != row["collection"]]
         return {
             "node": node,

@@ -25,9 +25,10 @@ class Profiles(NamedTuple):
 
 def make_profiles(values: Floats) -> Profiles:
     """A missing value stands at its row's median, and a constant row correlates with nothing."""
-    rows = np.nan_to_num(standardise(values, scale=False), copy=False)
+    # Taking a value of the row away first leaves a constant row exactly 0.
+    rows = standardise(values, scale=False) if np.isnan(values).any() else values - values[:, :1]
     rows -= rows.mean(axis=1, keepdims=True)
-    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
+    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-300)[:, None]
     sums = np.zeros((len(rows) + 1, rows.shape[1]))
     np.cumsum(rows, axis=0, out=sums[1:])
     return Profiles(rows, sums)

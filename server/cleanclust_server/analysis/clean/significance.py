@@ -121,10 +121,14 @@ def _add(pool: _Pool, scores: list[Floats], counts: Ints) -> None:
 
 @kernel()
 def _tally(steps: Floats, scores: Floats, counts: Ints) -> None:
+    zeros = len(scores)
     for score in scores:
-        step, width = 0, len(steps) if score > 0 else 1
-        while width > 1:
-            half = width // 2
-            step += half * (steps[step + half] <= score + TIE)
-            width -= half
-        counts[step] += 1
+        if score > 0:
+            step, width = 0, len(steps)
+            while width > 1:
+                half = width // 2
+                step += half * (steps[step + half] <= score + TIE)
+                width -= half
+            counts[step] += 1
+            zeros -= 1
+    counts[0] += zeros

@@ -25,7 +25,7 @@ def spread(plan: Plan, eligible: Eligible, genes: Ints, tested: Tested, scores: 
 
 
 def prune(plan: Plan, tested: Tested, cwclean: Floats) -> Pruning:
-    """Each leaf's cwCLEAN is written to `cwclean`, unless that is empty."""
+    """Each leaf's cwCLEAN is written to `cwclean`, which starts as zeros, unless that is empty."""
     pruning = Pruning(np.empty(len(plan.sizes), np.bool_), np.empty(len(plan.sizes), np.bool_))
     _prune(plan, tested, pruning, cwclean)
     return pruning
@@ -76,7 +76,7 @@ def _prune(plan: Plan, tested: Tested, out: Pruning, cwclean: Floats) -> None:
         above, kept = inherited[plan.parents[cluster]], not out.pruned[cluster]
         inherited[cluster] = max(above, scores[cluster]) if kept else above
         out.modules[cluster] = kept and above == 0 and tested.term_counts[cluster] > 0
-        if len(cwclean) == 0:
+        if inherited[cluster] == 0 or len(cwclean) == 0:
             continue
         for edit in range(plan.edit_starts[cluster], plan.edit_starts[cluster + 1]):
             if plan.edit_signs[edit] > 0:
