@@ -6,9 +6,10 @@ from scipy.stats import ttest_ind
 
 from cleanclust.errors import NotApplicable
 from cleanclust_server.analysis import reference_cohorts
-from cleanclust_server.analysis.centroids import contrasts, nearest_centroid
+from cleanclust_server.analysis.centroids import contrasts
 from cleanclust_server.analysis.gap import choose_k, gap_table
 from cleanclust_server.analysis.sample_groups import group_samples, silhouettes
+from cleanclust_server.analysis.validation import nearest_centroid
 
 TRUTH = np.repeat([0, 1, 2], [20, 15, 10])
 

@@ -7,11 +7,10 @@ from statsmodels.duration.hazard_regression import PHReg
 from statsmodels.duration.survfunc import survdiff
 from statsmodels.stats.multitest import multipletests
 
-from cleanclust.errors import Error, InvalidInput, NotApplicable
+from cleanclust.errors import Error
 from cleanclust_server.analysis.survival.comparison import compare_survival
 from cleanclust_server.analysis.survival.cox import fit_cox
 from cleanclust_server.analysis.survival.logrank import logrank_p, search_adjusted_p
-from cleanclust_server.analysis.survival.outcomes import read_outcome
 from tests.shared import shared
 
 
@@ -21,16 +20,11 @@ def compare(time, event, groups, reference=None, **covariates):
     return compare_survival(np.array(time, float), np.array(event, bool), groups, frame, reference)
 
 
-def outcome_of(events, times=None, **options):
-    table = pd.DataFrame({"t": times or range(len(events)), "e": events}).rename(index="s{}".format)
-    return read_outcome(table, "t", "e", **options)
-
-
 def test_agrees_with_r():
     """R 4.2.2, survival 3.5.3: survfit(conf.type = "log-log"), survdiff, and coxph(~ age + er + subtype)."""
     unc = pd.read_csv(shared("cohorts/unc.clinical.tsv"), sep="\t", index_col=0)
     found = compare(unc["time"], unc["event"], unc["subtype"], age=unc["age"].array, er=unc["er"].array)
-    assert (found.cox_p, found.logrank_p) == pytest.approx((0.09564301075, 0.008038317012), rel=1e-6)
+    assert (found.cox_p, found.logrank_chi2_p) == pytest.approx((0.09564301075, 0.008038317012), rel=1e-6)
     assert found.concordance == pytest.approx(0.7071428571)
     groups = found.tables["groups"].set_index("group")
     assert list(groups.loc["Basal-like", "median":"median_upper"]) == [27, 20, pd.NA]
@@ -107,7 +101,7 @@ def test_labels_typed_in_two_ways_are_pointed_out():
 def test_separated_groups_keep_their_p_but_have_no_ratio():
     found = compare(range(12), [1] * 12, "a" * 6 + "b" * 6)
     assert "diverges" in found.tables["hazard_ratios"]["note"][0]
-    assert found.cox_p == pytest.approx(2.193e-4, rel=1e-3)  # the limit: 2 log C(12, 6) on one degree
+    assert found.cox_chi2_p == pytest.approx(2.193e-4, rel=1e-3)  # the limit: 2 log C(12, 6) on one degree
 
 
 def test_no_ratio_is_given_against_a_group_that_a_covariate_repeats():
@@ -157,45 +151,6 @@ def test_tiny_cohorts_give_sane_numbers_or_a_reason(rows, adjusted):
 def test_refusals(groups, options, message):
     with pytest.raises(Error, match=message):
         compare(range(6), [1, 1, 1, 1, 0, 0], groups, **options)
-
-
-@pytest.mark.parametrize(
-    ("cells", "options"),
-    [
-        ([1.0, 0.0, None], {}),
-        (["TRUE", "False", None], {}),
-        ([True, False, None], {}),
-        (["1:DECEASED", "0:LIVING", None], {}),
-        ([2.0, 1.0, None], {"event_values": ["2"]}),
-        (["Dead", "Alive", None], {"event_values": ["dead"]}),
-    ],
-)
-def test_event_codings(cells, options):
-    outcome = outcome_of(cells, **options)
-    assert list(outcome.event) == [True, False]
-    assert outcome.notes[-1].items == ("s2",)
-
-
-@pytest.mark.parametrize(
-    ("cells", "options", "kind", "message"),
-    [
-        ([1, 2], {}, InvalidInput, "event_value"),
-        (["yes", "no"], {}, InvalidInput, "event_value"),
-        ([1, 2], {"event_values": ["3"]}, InvalidInput, "never holds '3'"),
-        ([0, 0], {}, NotApplicable, "no events"),
-        ([None, None], {}, NotApplicable, "No sample has"),
-        ([1, 0], {"times": [3, -1]}, InvalidInput, "negative.*'s1'"),
-        ([1, 0], {"times": ["3", ">60"]}, InvalidInput, "not a number.*'>60'"),
-    ],
-)
-def test_unreadable_outcomes(cells, options, kind, message):
-    with pytest.raises(kind, match=message):
-        outcome_of(cells, **options)
-
-
-def test_a_patient_counts_once():
-    patients = pd.Series(["p", "p", None, None, "q", "q"]).rename(index="s{}".format)
-    assert list(outcome_of([1, 1, 0, 0, None, 1], patients=patients).rows) == [0, 2, 3, 5]
 
 
 def test_search_correction_knows_copies_from_new_tries():

@@ -76,6 +76,8 @@ def test_sweep(lab):
     assert "No gene is left" in table.loc[("first", "time", "sd", "0.1%", "ward"), "note"]
     assert "no column 'no'" in table.loc[("second", "no", "sd", "60", "ward"), "note"]
     assert table["best"].sum() == 3
+    assert sweep.tally.columns[2] == "found_adjusted"
+    assert "adjusted p <= 0.05 for 2 of 4 outcomes" in repr(sweep)
     ward = sweep.tally.set_index("level").loc["ward"]
     found = sweep.table.query("method == 'ward' and cox_p <= 0.05")
     assert list(ward[["tried", "found"]]) == [3, len(found.drop_duplicates(["dataset", "outcome"]))]

@@ -19,10 +19,43 @@ def test_validate(lab, groups):
     assert list(validation.labels) == list(TRUTH)
     assert validation.survival.cox_p == lab.survival("second", by="truth").cox_p
     assert lab.survival(validation, covariates="age").summary["dataset"] == "second@1"
-    assert "no independent test" in lab.validate(groups, "first").notes[0]
+    assert (validation.fit_p, validation.held) == (0.001, True)
+    assert validation.outcome_p < 0.1
+    assert "The groups held in second@1, fit p 0.001, outcome p" in repr(validation)
     strangers = lab.import_dataset("strangers", cohort(7, GENES + "x")[0], species="human")
     with pytest.raises(NotApplicable, match="Only 0 of the 60 genes"):
         lab.validate(groups, strangers)
+
+
+def test_groups_do_not_hold_where_gene_ids_are_shuffled(lab, groups, tmp_path):
+    values, clinical = cohort(9, np.random.default_rng(0).permutation(GENES))
+    check = lab.validate(groups, lab.import_dataset("mixed", values, species="human", clinical=clinical))
+    assert (check.held, check.outcome_p, check.survival) == (False, None, None)
+    assert list(check.noted("unclassified")["item"]) == list(check.labels.index[check.labels.isna()])
+    assert "did not hold" in check.report(tmp_path / "check.html").read_text()
+
+
+def test_a_cohort_that_holds_the_firsts_samples_is_refused_whatever_their_ids(lab, groups):
+    first, other = cohort(0)[0], cohort(10)[0]
+    pooled = pd.concat([other, first.iloc[:, :3].add_prefix("new ")], axis=1)
+    scaled = pooled.sub(pooled.mean(axis=1), axis=0).div(pooled.std(axis=1), axis=0).round(1)
+    for second in (pooled, scaled):
+        with pytest.raises(NotApplicable, match=r"3 of its samples are the same .*'c0-00' of first"):
+            lab.validate(groups, lab.import_dataset("pooled", second, species="human"))
+    namesakes = lab.import_dataset("namesakes", other.set_axis(first.columns, axis=1), species="human")
+    assert lab.validate(groups, namesakes).held
+
+
+def test_the_reference_stays_the_first_cohorts_and_strangers_stay_out(lab, groups):
+    values, clinical = cohort(11)
+    values.iloc[:60, -2:] = values.iloc[:60, 25:-2].mean(axis=1).to_numpy()[:, None]
+    second = lab.import_dataset("other mix", values.iloc[:, 25:], species="human", clinical=clinical)
+    check = lab.validate(groups, second)
+    assert check.labels.isna().tolist() == [False] * 63 + [True] * 2
+    assert check.survival.groups["samples"].tolist() == [15, 30, 18]
+    assert set(check.survival.hazard_ratios["reference"]) == {"1"}
+    assert set(lab.validate(groups, second, reference=3).survival.hazard_ratios["reference"]) == {"3"}
+    assert set(lab.markers(check).table["group"]) == {1, 2, 3}
 
 
 def test_validate_across_platforms_and_species(lab, groups, tmp_path):
@@ -90,7 +123,7 @@ def test_commands(lab, store, groups, tmp_path):
         ["second", "time", 2],
     ]
     table, remarks = run("validate", groups.id, "second", "--crosstab", "truth")
-    assert "Cox p" in remarks
+    assert "outcome p" in remarks
     assert table.set_index("group").to_numpy().tolist() == np.diag([40, 30, 20]).tolist()
     assert list(run("markers", groups.id, "--top", "20", "--sets", "planted", "--terms")[0]["group"]) == [
         1,

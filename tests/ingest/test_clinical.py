@@ -110,6 +110,26 @@ def test_patients_join_through_their_samples(tmp_path):
     assert patient_column(frame.columns) == "PATIENT_ID"
 
 
+def test_barcodes_join_at_the_finest_level_that_both_have(tmp_path):
+    samples = ["TCGA-ZZ-9001-01A-11R-Z000-07", "TCGA.ZZ.9001.11A", "TCGA-ZZ-9002-01"]
+    xena = (
+        "_PATIENT\tsampleID\ttype\nTCGA-ZZ-9001\tTCGA-ZZ-9001-01\ttumour\nTCGA-ZZ-9002\tTCGA-ZZ-9002-01B\tx\n"
+    )
+    frame = joined(tmp_path, xena, "id\tdays\ntcga-zz-9002\t2\ntcga-zz-9001\t1\n", samples=samples)[0]
+    assert frame["type"].fillna("").tolist() == ["tumour", "", "x"]
+    assert frame["days"].tolist() == [1, 1, 2]
+
+
+def test_patients_join_under_any_name_and_their_repeated_rows_merge(tmp_path):
+    sheet = "File\tProject ID\tCase ID\na\tP\tC3L-1\nb\tP\tC3L-2\n"
+    rows = ["C3L-2\tP\t'--\tdrug", "C3L-2\tP\t7\tsurgery", "C3L-1\tP\t5\tdrug", "C3L-1\tP\t5\tnone"]
+    cases = "\n".join(["cases.submitter_id\tproject_id\tdays\ttreatment", *rows])
+    frame, notes = joined(tmp_path, cases, sheet, samples=["a", "b"])
+    assert frame["days"].tolist() == [5, 7]
+    assert notes["disagreeing_columns"] == ("treatment",)
+    assert "treatment" not in frame
+
+
 def test_words_among_numbers_are_kept_and_noted(tmp_path):
     frame, notes = joined(tmp_path, "id\tage\na\t50\nb\t>89\nc\t61\nd\t7\n", samples=list("abcd"))
     assert frame["age"].tolist() == ["50", ">89", "61", "7"]

@@ -12,23 +12,63 @@ from ..jobs import FileSource, JobOptions
 from ..results import Result
 from ..results.dataset import Dataset
 from ..results.survival import Survival, Sweep
+from ..v1 import outcome_pb2
 from ..v1 import survival_pb2 as pb
 from .base import Calls, label_table, reference
+from .outcomes import Columns, EventValue, OneOutcome, outcome_message, outcome_messages
 
-EventValue = str | float | Sequence[str | float]
-Outcomes = Sequence[Sequence[Any]]
+Outcomes = str | Sequence[OneOutcome]
 
 
 class SurvivalCalls(Calls):
+    def name_outcome(
+        self,
+        dataset: str | Dataset,
+        name: str,
+        *,
+        time: Columns | None = None,
+        event: str | None = None,
+        unit: str | None = None,
+        event_value: EventValue | None = None,
+        censored_value: EventValue | None = None,
+        patient: str | None = None,
+        allow_missing_times: bool | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Dataset:
+        """Store a dataset's next version with a named outcome, which tests then take by name or by default.
+
+        The columns and values are as for `survival`. The name, and the `unit` of time, such as "months",
+        appear on figures and reports.
+        """
+        return self._run(
+            outcome_pb2.NameOutcomeRequest,
+            options,
+            dataset=dataset,
+            unit=unit,
+            outcome=outcome_message(
+                name,
+                time=time,
+                event=event,
+                event_value=event_value,
+                censored_value=censored_value,
+                patient=patient,
+                allow_missing_times=allow_missing_times,
+            ),
+        )
+
     def survival(
         self,
         groups: Result | Dataset | str,
         *,
-        time: str | None = None,
+        outcome: str | None = None,
+        time: Columns | None = None,
         event: str | None = None,
         by: str | None = None,
         labels: "pd.Series[Any] | Mapping[Any, Any] | FileSource | None" = None,
         event_value: EventValue | None = None,
+        censored_value: EventValue | None = None,
+        patient: str | None = None,
+        allow_missing_times: bool | None = None,
         covariates: str | Sequence[str] | None = None,
         reference: str | int | None = None,
         **options: Unpack[JobOptions],
@@ -37,12 +77,19 @@ class SurvivalCalls(Calls):
 
         Args:
             groups: a result of `subtypes` or `validate`; or a dataset, with `by` or `labels`.
-            time: the clinical column of follow-up times. Default "time".
+            outcome: a name given with `name_outcome`. Default: the dataset's named outcome, if it has one.
+            time: the clinical column of follow-up times, or several, of which a sample takes the first that
+                has a value. Default "time".
             event: the clinical column that says which times are events. Default "event".
             by: the clinical column whose values are the groups.
             labels: each sample's group, by sample id, or a file of those two columns.
             event_value: the value or values that mark an event. Needed unless the column is 0/1,
                 true/false or as cBioPortal's "1:DECEASED".
+            censored_value: the values that mark a censored time, where the column has several besides its
+                events. Any other is an unknown status.
+            patient: the clinical column that names patients, or "sample" to count every sample. Default:
+                found from the table or from TCGA barcodes.
+            allow_missing_times: leave out samples with no time even where nearly all have one status.
             covariates: clinical columns to adjust the Cox model for.
             reference: the group that hazard ratios are against. Default: the largest that has an event.
         """
@@ -59,9 +106,15 @@ class SurvivalCalls(Calls):
             **{"dataset" if of_dataset else "groups": groups},
             by=by,
             labels=label_table(labels) if isinstance(labels, pd.Series | Mapping) else labels,
-            time=time,
-            event=event,
-            event_value=event_value,
+            outcome=outcome_message(
+                outcome,
+                time=time,
+                event=event,
+                event_value=event_value,
+                censored_value=censored_value,
+                patient=patient,
+                allow_missing_times=allow_missing_times,
+            ),
             covariates=covariates,
             reference=reference,
         )
@@ -72,6 +125,7 @@ class SurvivalCalls(Calls):
         *,
         k: int | str | Mapping[str, int | str] | None = None,
         outcomes: Outcomes | Mapping[str, Outcomes] | None = None,
+        patient: str | None = None,
         rankings: Sequence[str] | None = None,
         counts: Sequence[int | str] | None = None,
         methods: Sequence[str] | None = None,
@@ -85,8 +139,9 @@ class SurvivalCalls(Calls):
 
         Args:
             k: as for `subtypes`, or a dict of such by dataset.
-            outcomes: a list of (time, event) or (time, event, event_value), or a dict of such lists by
-                dataset. Default [("time", "event")].
+            outcomes: a list, or a dict of lists by dataset. Each is a name, (time, event),
+                (time, event, event_value), or a dict of `survival`'s outcome options. Default: as there.
+            patient: as for `survival`.
             rankings: default sd, cv, cv_guided and poly.
             counts: default 1000, "1%", "poly" and "gmm".
             methods: default kmeans, ward and average.
@@ -94,7 +149,7 @@ class SurvivalCalls(Calls):
         """
         names = reference([datasets] if isinstance(datasets, str | Dataset) else list(datasets))
         entries = [
-            build(pb.SweepDataset, dataset=name, k=own_k, outcomes=_outcome_messages(own))
+            build(pb.SweepDataset, dataset=name, k=own_k, outcomes=outcome_messages(own, patient=patient))
             for name, own_k, own in zip(
                 names, _each("k", k, names), _each("outcomes", outcomes, names), strict=True
             )
@@ -123,20 +178,3 @@ def _each(parameter: str, value: Any, names: list[str]) -> list[Any]:
             f"{parameter}: {examples(strays)} is not among the datasets {examples(names, 20)}."
         )
     return [value.get(key) for key in keys]
-
-
-def _outcome_messages(outcomes: Any) -> list[pb.Outcome] | None:
-    if outcomes is None:
-        return None
-    listed = (
-        [outcomes] if isinstance(outcomes, tuple) and outcomes and isinstance(outcomes[0], str) else outcomes
-    )
-    if not isinstance(listed, list | tuple) or not all(
-        isinstance(one, list | tuple) and len(one) in (2, 3) for one in listed
-    ):
-        raise InvalidInput(
-            f"outcomes: should be a list such as [('time', 'event')]; got {repr(outcomes)[:200]}."
-        )
-    return [
-        build(pb.Outcome, **dict(zip(("time", "event", "event_value"), one, strict=False))) for one in listed
-    ]

@@ -23,7 +23,18 @@ class Survival(Result):
 
     @property
     def logrank_p(self) -> float:
+        """The p to quote. It comes from permutations where a group expects under 5 events."""
         return self.summary["logrank_p"]
+
+    @property
+    def logrank_chi2_p(self) -> float:
+        """The chi-square tail of the log-rank statistic, as R's `survdiff` gives it."""
+        return self.summary.get("logrank_chi2_p", self.logrank_p)
+
+    @property
+    def cox_chi2_p(self) -> float:
+        """The chi-square tail of the likelihood ratio, as R's `coxph` gives it."""
+        return self.summary.get("cox_chi2_p", self.cox_p)
 
     @property
     def concordance(self) -> float | None:
@@ -37,8 +48,22 @@ class Survival(Result):
 
     @property
     def time(self) -> str:
-        """The name of the time column."""
-        return self.parameters["time"]
+        """The name of the time column, or of several."""
+        return (
+            ", ".join(self.summary["outcome"]["time"])
+            if "outcome" in self.summary
+            else self.parameters["time"]
+        )
+
+    @property
+    def outcome(self) -> str:
+        """The outcome's name, if it was given one."""
+        return self.summary.get("outcome", {}).get("name", "")
+
+    @property
+    def unit(self) -> str:
+        """The unit of time, if it was stated."""
+        return self.summary.get("outcome", {}).get("unit", "")
 
     @property
     def grouped_by(self) -> str:
@@ -78,8 +103,9 @@ class Survival(Result):
 
     def _describe(self) -> str:
         counts = f"{self.summary['samples']:,} samples, {self.summary['events']:,} events"
-        tests = f"Cox p {self.cox_p:.3g}, log-rank p {self.logrank_p:.3g}"
-        return f"{self.summary['dataset']} by {self.grouped_by}, {counts}, {tests}"
+        tests = f"log-rank p {self.logrank_p:.3g}, Cox p {self.cox_p:.3g}"
+        subject = f"{self.summary['dataset']} by {self.grouped_by}"
+        return ", ".join(filter(None, [subject, self.outcome, counts, tests]))
 
 
 class Sweep(Result):
@@ -92,13 +118,18 @@ class Sweep(Result):
     def table(self) -> pd.DataFrame:
         """One row for each dataset, outcome, ranking, count and method. Quote `p_adjusted`.
 
-        Also `genes`, `k`, `smallest_group`, `cox_p`, `logrank_p`, `best`, and a `note` that says why a
-        number is missing.
+        Also `genes`, `k`, `smallest_group`, `cox_p`, `logrank_p`, `logrank_chi2_p`, `best`, and a `note`
+        that says why a number is missing.
         """
         table = _nullable(self.read("table"), "genes", "k", "smallest_group", dtype="Int64")
-        return _nullable(table, "cox_p", "logrank_p", "p_adjusted")
+        return _nullable(table, "p_adjusted", *table.filter(regex="_p$"))
 
     @property
     def tally(self) -> pd.DataFrame:
-        """The paper's summary: for each `factor` and `level`, the outcomes `tried` and `found`."""
+        """By `factor` and `level`: outcomes `found_adjusted` of those `tried`, and the paper's `found`."""
         return self.read("tally")
+
+    def _describe(self) -> str:
+        best = self.table.groupby(["dataset", "outcome"])["p_adjusted"].min()
+        found = f"adjusted p <= 0.05 for {(best <= 0.05).sum():,} of {len(best):,} outcomes"
+        return f"{found}, in {self.summary['rows']:,} combinations"

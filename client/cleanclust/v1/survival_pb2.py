@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
+from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63leanclust/v1/survival.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xe8\x01\n\x0fSurvivalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0e\n\x06groups\x18\x02 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x03 \x01(\t\x12\n\n\x02\x62y\x18\x04 \x01(\t\x12#\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x0c\n\x04time\x18\x06 \x01(\t\x12\r\n\x05\x65vent\x18\x07 \x01(\t\x12\x13\n\x0b\x65vent_value\x18\x08 \x03(\t\x12\x12\n\ncovariates\x18\t \x03(\t\x12\x11\n\treference\x18\n \x01(\t\"3\n\x10SurvivalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\";\n\x07Outcome\x12\x0c\n\x04time\x18\x01 \x01(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\t\x12\x13\n\x0b\x65vent_value\x18\x03 \x03(\t\"T\n\x0cSweepDataset\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\t\n\x01k\x18\x02 \x01(\t\x12(\n\x08outcomes\x18\x03 \x03(\x0b\x32\x16.cleanclust.v1.Outcome\"\x82\x02\n\x0cSweepRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12-\n\x08\x64\x61tasets\x18\x02 \x03(\x0b\x32\x1b.cleanclust.v1.SweepDataset\x12\x10\n\x08rankings\x18\x03 \x03(\t\x12\x0e\n\x06\x63ounts\x18\x04 \x03(\t\x12\x0f\n\x07methods\x18\x05 \x03(\t\x12\x10\n\x03\x66\x64r\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08gap_rule\x18\x07 \x01(\t\x12\x19\n\x0cpermutations\x18\x08 \x01(\rH\x01\x88\x01\x01\x12\x0c\n\x04seed\x18\t \x01(\x04\x42\x06\n\x04_fdrB\x0f\n\r_permutations\"0\n\rSweepResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xae\x01\n\x0fSurvivalService\x12Q\n\x08Survival\x12\x1e.cleanclust.v1.SurvivalRequest\x1a\x1f.cleanclust.v1.SurvivalResponse\"\x04\xa0\xbb\x18\x02\x12H\n\x05Sweep\x12\x1b.cleanclust.v1.SweepRequest\x1a\x1c.cleanclust.v1.SweepResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63leanclust/v1/survival.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xeb\x01\n\x0fSurvivalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0e\n\x06groups\x18\x02 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x03 \x01(\t\x12\n\n\x02\x62y\x18\x04 \x01(\t\x12#\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\'\n\x07outcome\x18\x06 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\x12\n\ncovariates\x18\t \x03(\t\x12\x11\n\treference\x18\n \x01(\tJ\x04\x08\x07\x10\x08J\x04\x08\x08\x10\t\"3\n\x10SurvivalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"T\n\x0cSweepDataset\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\t\n\x01k\x18\x02 \x01(\t\x12(\n\x08outcomes\x18\x03 \x03(\x0b\x32\x16.cleanclust.v1.Outcome\"\x82\x02\n\x0cSweepRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12-\n\x08\x64\x61tasets\x18\x02 \x03(\x0b\x32\x1b.cleanclust.v1.SweepDataset\x12\x10\n\x08rankings\x18\x03 \x03(\t\x12\x0e\n\x06\x63ounts\x18\x04 \x03(\t\x12\x0f\n\x07methods\x18\x05 \x03(\t\x12\x10\n\x03\x66\x64r\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08gap_rule\x18\x07 \x01(\t\x12\x19\n\x0cpermutations\x18\x08 \x01(\rH\x01\x88\x01\x01\x12\x0c\n\x04seed\x18\t \x01(\x04\x42\x06\n\x04_fdrB\x0f\n\r_permutations\"0\n\rSweepResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xae\x01\n\x0fSurvivalService\x12Q\n\x08Survival\x12\x1e.cleanclust.v1.SurvivalRequest\x1a\x1f.cleanclust.v1.SurvivalResponse\"\x04\xa0\xbb\x18\x02\x12H\n\x05Sweep\x12\x1b.cleanclust.v1.SweepRequest\x1a\x1c.cleanclust.v1.SweepResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,18 +38,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SURVIVALSERVICE'].methods_by_name['Survival']._serialized_options = b'\240\273\030\002'
   _globals['_SURVIVALSERVICE'].methods_by_name['Sweep']._loaded_options = None
   _globals['_SURVIVALSERVICE'].methods_by_name['Sweep']._serialized_options = b'\240\273\030\002'
-  _globals['_SURVIVALREQUEST']._serialized_start=101
-  _globals['_SURVIVALREQUEST']._serialized_end=333
-  _globals['_SURVIVALRESPONSE']._serialized_start=335
-  _globals['_SURVIVALRESPONSE']._serialized_end=386
-  _globals['_OUTCOME']._serialized_start=388
-  _globals['_OUTCOME']._serialized_end=447
-  _globals['_SWEEPDATASET']._serialized_start=449
-  _globals['_SWEEPDATASET']._serialized_end=533
-  _globals['_SWEEPREQUEST']._serialized_start=536
-  _globals['_SWEEPREQUEST']._serialized_end=794
-  _globals['_SWEEPRESPONSE']._serialized_start=796
-  _globals['_SWEEPRESPONSE']._serialized_end=844
-  _globals['_SURVIVALSERVICE']._serialized_start=847
-  _globals['_SURVIVALSERVICE']._serialized_end=1021
+  _globals['_SURVIVALREQUEST']._serialized_start=130
+  _globals['_SURVIVALREQUEST']._serialized_end=365
+  _globals['_SURVIVALRESPONSE']._serialized_start=367
+  _globals['_SURVIVALRESPONSE']._serialized_end=418
+  _globals['_SWEEPDATASET']._serialized_start=420
+  _globals['_SWEEPDATASET']._serialized_end=504
+  _globals['_SWEEPREQUEST']._serialized_start=507
+  _globals['_SWEEPREQUEST']._serialized_end=765
+  _globals['_SWEEPRESPONSE']._serialized_start=767
+  _globals['_SWEEPRESPONSE']._serialized_end=815
+  _globals['_SURVIVALSERVICE']._serialized_start=818
+  _globals['_SURVIVALSERVICE']._serialized_end=992
 # @@protoc_insertion_point(module_scope)

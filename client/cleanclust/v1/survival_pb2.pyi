@@ -6,6 +6,7 @@ Whether groups of samples differ in survival."""
 import builtins
 import cleanclust.v1.common_pb2
 import cleanclust.v1.job_pb2
+import cleanclust.v1.outcome_pb2
 import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
@@ -25,9 +26,7 @@ class SurvivalRequest(google.protobuf.message.Message):
     DATASET_FIELD_NUMBER: builtins.int
     BY_FIELD_NUMBER: builtins.int
     LABELS_FIELD_NUMBER: builtins.int
-    TIME_FIELD_NUMBER: builtins.int
-    EVENT_FIELD_NUMBER: builtins.int
-    EVENT_VALUE_FIELD_NUMBER: builtins.int
+    OUTCOME_FIELD_NUMBER: builtins.int
     COVARIATES_FIELD_NUMBER: builtins.int
     REFERENCE_FIELD_NUMBER: builtins.int
     groups: builtins.str
@@ -38,10 +37,6 @@ class SurvivalRequest(google.protobuf.message.Message):
     """
     by: builtins.str
     """The clinical column whose values are the groups."""
-    time: builtins.str
-    """The clinical column of follow-up times. Default `time`."""
-    event: builtins.str
-    """The clinical column that says whether each time is that of an event. Default `event`."""
     reference: builtins.str
     """The group that hazard ratios are against. Default: the largest that has an event."""
     @property
@@ -53,8 +48,8 @@ class SurvivalRequest(google.protobuf.message.Message):
         """Two columns: a sample, and its group."""
 
     @property
-    def event_value(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The values that mark an event. Needed unless the column is 0/1, true/false or as `1:DECEASED`."""
+    def outcome(self) -> cleanclust.v1.outcome_pb2.Outcome:
+        """The outcome to test."""
 
     @property
     def covariates(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -68,14 +63,12 @@ class SurvivalRequest(google.protobuf.message.Message):
         dataset: builtins.str = ...,
         by: builtins.str = ...,
         labels: cleanclust.v1.common_pb2.File | None = ...,
-        time: builtins.str = ...,
-        event: builtins.str = ...,
-        event_value: collections.abc.Iterable[builtins.str] | None = ...,
+        outcome: cleanclust.v1.outcome_pb2.Outcome | None = ...,
         covariates: collections.abc.Iterable[builtins.str] | None = ...,
         reference: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["labels", b"labels", "options", b"options"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["by", b"by", "covariates", b"covariates", "dataset", b"dataset", "event", b"event", "event_value", b"event_value", "groups", b"groups", "labels", b"labels", "options", b"options", "reference", b"reference", "time", b"time"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["labels", b"labels", "options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["by", b"by", "covariates", b"covariates", "dataset", b"dataset", "groups", b"groups", "labels", b"labels", "options", b"options", "outcome", b"outcome", "reference", b"reference"]) -> None: ...
 
 global___SurvivalRequest = SurvivalRequest
 
@@ -101,34 +94,6 @@ class SurvivalResponse(google.protobuf.message.Message):
 global___SurvivalResponse = SurvivalResponse
 
 @typing.final
-class Outcome(google.protobuf.message.Message):
-    """Two clinical columns that make an outcome."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    TIME_FIELD_NUMBER: builtins.int
-    EVENT_FIELD_NUMBER: builtins.int
-    EVENT_VALUE_FIELD_NUMBER: builtins.int
-    time: builtins.str
-    """As in `SurvivalRequest`."""
-    event: builtins.str
-    """As in `SurvivalRequest`."""
-    @property
-    def event_value(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """As in `SurvivalRequest`."""
-
-    def __init__(
-        self,
-        *,
-        time: builtins.str = ...,
-        event: builtins.str = ...,
-        event_value: collections.abc.Iterable[builtins.str] | None = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["event", b"event", "event_value", b"event_value", "time", b"time"]) -> None: ...
-
-global___Outcome = Outcome
-
-@typing.final
 class SweepDataset(google.protobuf.message.Message):
     """One dataset of a sweep."""
 
@@ -140,17 +105,17 @@ class SweepDataset(google.protobuf.message.Message):
     dataset: builtins.str
     """Its name, perhaps pinned."""
     k: builtins.str
-    """The number of groups, or `gap` (the default)."""
+    """The number of groups, `stable` (the default), or `gap` (the default where `gap_rule` is given)."""
     @property
-    def outcomes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Outcome]:
-        """Default: the columns `time` and `event`."""
+    def outcomes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.outcome_pb2.Outcome]:
+        """Default: as for `Survival`."""
 
     def __init__(
         self,
         *,
         dataset: builtins.str = ...,
         k: builtins.str = ...,
-        outcomes: collections.abc.Iterable[global___Outcome] | None = ...,
+        outcomes: collections.abc.Iterable[cleanclust.v1.outcome_pb2.Outcome] | None = ...,
     ) -> None: ...
     def ClearField(self, field_name: typing.Literal["dataset", b"dataset", "k", b"k", "outcomes", b"outcomes"]) -> None: ...
 
@@ -172,13 +137,13 @@ class SweepRequest(google.protobuf.message.Message):
     PERMUTATIONS_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     fdr: builtins.float
-    """The false discovery rate of the gmm count. Default 0.01."""
+    """Count the gmm genes at this false discovery rate. Default: the excess over normal data."""
     gap_rule: builtins.str
     """one_se (the default) or max."""
     permutations: builtins.int
     """The shuffles of each outcome behind `p_adjusted`. Default 1,000."""
     seed: builtins.int
-    """Seeds the gmm count, k-means, the gap statistic and the shuffles. Default 0."""
+    """Seeds k-means, the choice of k and the shuffles. Default 0."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""

@@ -53,7 +53,7 @@ class SurvivalServiceServicer(object):
 
     def Survival(self, request, context):
         """Compares one grouping. Tables: `groups`, `curves`, `at_risk`, `hazard_ratios`, `pairwise` and `samples`.
-        The summary has `cox_p`, `logrank_p`, `concordance` and `ph_p`.
+        The summary has `logrank_p`, `cox_p`, their `_chi2_p`, `concordance`, `ph_p` and the `outcome`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -26,7 +26,7 @@ class SurvivalServiceStub:
         cleanclust.v1.survival_pb2.SurvivalResponse,
     ]
     """Compares one grouping. Tables: `groups`, `curves`, `at_risk`, `hazard_ratios`, `pairwise` and `samples`.
-    The summary has `cox_p`, `logrank_p`, `concordance` and `ph_p`.
+    The summary has `logrank_p`, `cox_p`, their `_chi2_p`, `concordance`, `ph_p` and the `outcome`.
     """
 
     Sweep: grpc.UnaryUnaryMultiCallable[
@@ -43,7 +43,7 @@ class SurvivalServiceAsyncStub:
         cleanclust.v1.survival_pb2.SurvivalResponse,
     ]
     """Compares one grouping. Tables: `groups`, `curves`, `at_risk`, `hazard_ratios`, `pairwise` and `samples`.
-    The summary has `cox_p`, `logrank_p`, `concordance` and `ph_p`.
+    The summary has `logrank_p`, `cox_p`, their `_chi2_p`, `concordance`, `ph_p` and the `outcome`.
     """
 
     Sweep: grpc.aio.UnaryUnaryMultiCallable[
@@ -62,7 +62,7 @@ class SurvivalServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.survival_pb2.SurvivalResponse, collections.abc.Awaitable[cleanclust.v1.survival_pb2.SurvivalResponse]]:
         """Compares one grouping. Tables: `groups`, `curves`, `at_risk`, `hazard_ratios`, `pairwise` and `samples`.
-        The summary has `cox_p`, `logrank_p`, `concordance` and `ph_p`.
+        The summary has `logrank_p`, `cox_p`, their `_chi2_p`, `concordance`, `ph_p` and the `outcome`.
         """
 
     @abc.abstractmethod

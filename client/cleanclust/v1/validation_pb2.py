@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
+from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/validation.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xb9\x01\n\x0fValidateRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0e\n\x06groups\x18\x02 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x03 \x01(\t\x12\x0c\n\x04time\x18\x04 \x01(\t\x12\r\n\x05\x65vent\x18\x05 \x01(\t\x12\x13\n\x0b\x65vent_value\x18\x06 \x03(\t\x12\x12\n\ncovariates\x18\x07 \x03(\t\x12\x13\n\x0b\x61ssign_only\x18\x08 \x01(\x08\"3\n\x10ValidateResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2f\n\x11ValidationService\x12Q\n\x08Validate\x12\x1e.cleanclust.v1.ValidateRequest\x1a\x1f.cleanclust.v1.ValidateResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/validation.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xdd\x01\n\x0fValidateRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0e\n\x06groups\x18\x02 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x03 \x01(\t\x12\'\n\x07outcome\x18\x04 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\x12\n\ncovariates\x18\x07 \x03(\t\x12\x13\n\x0b\x61ssign_only\x18\x08 \x01(\x08\x12\x11\n\treference\x18\t \x01(\t\x12\x0c\n\x04seed\x18\n \x01(\x04J\x04\x08\x05\x10\x06J\x04\x08\x06\x10\x07\"3\n\x10ValidateResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2f\n\x11ValidationService\x12Q\n\x08Validate\x12\x1e.cleanclust.v1.ValidateRequest\x1a\x1f.cleanclust.v1.ValidateResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +36,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_VALIDATIONSERVICE'].methods_by_name['Validate']._loaded_options = None
   _globals['_VALIDATIONSERVICE'].methods_by_name['Validate']._serialized_options = b'\240\273\030\002'
-  _globals['_VALIDATEREQUEST']._serialized_start=103
-  _globals['_VALIDATEREQUEST']._serialized_end=288
-  _globals['_VALIDATERESPONSE']._serialized_start=290
-  _globals['_VALIDATERESPONSE']._serialized_end=341
-  _globals['_VALIDATIONSERVICE']._serialized_start=343
-  _globals['_VALIDATIONSERVICE']._serialized_end=445
+  _globals['_VALIDATEREQUEST']._serialized_start=132
+  _globals['_VALIDATEREQUEST']._serialized_end=353
+  _globals['_VALIDATERESPONSE']._serialized_start=355
+  _globals['_VALIDATERESPONSE']._serialized_end=406
+  _globals['_VALIDATIONSERVICE']._serialized_start=408
+  _globals['_VALIDATIONSERVICE']._serialized_end=510
 # @@protoc_insertion_point(module_scope)

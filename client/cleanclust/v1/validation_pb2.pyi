@@ -6,6 +6,7 @@ Subtypes carried to a second cohort."""
 import builtins
 import cleanclust.v1.common_pb2
 import cleanclust.v1.job_pb2
+import cleanclust.v1.outcome_pb2
 import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
@@ -23,28 +24,28 @@ class ValidateRequest(google.protobuf.message.Message):
     OPTIONS_FIELD_NUMBER: builtins.int
     GROUPS_FIELD_NUMBER: builtins.int
     DATASET_FIELD_NUMBER: builtins.int
-    TIME_FIELD_NUMBER: builtins.int
-    EVENT_FIELD_NUMBER: builtins.int
-    EVENT_VALUE_FIELD_NUMBER: builtins.int
+    OUTCOME_FIELD_NUMBER: builtins.int
     COVARIATES_FIELD_NUMBER: builtins.int
     ASSIGN_ONLY_FIELD_NUMBER: builtins.int
+    REFERENCE_FIELD_NUMBER: builtins.int
+    SEED_FIELD_NUMBER: builtins.int
     groups: builtins.str
     """The id of a result of `Subtypes`."""
     dataset: builtins.str
     """The second cohort."""
-    time: builtins.str
-    """Its column of follow-up times. Default `time`; where no outcome is named and none found, none is tested."""
-    event: builtins.str
-    """Its column of events. Default `event`."""
     assign_only: builtins.bool
     """Leaves out the test of survival."""
+    reference: builtins.str
+    """The group that hazard ratios are against. Default: the first cohort's reference."""
+    seed: builtins.int
+    """Seeds the shuffles behind `fit_p` and `outcome_p`. Default 0."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
-    def event_value(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """As in `SurvivalRequest`."""
+    def outcome(self) -> cleanclust.v1.outcome_pb2.Outcome:
+        """Its outcome. Where none is named and none found, none is tested."""
 
     @property
     def covariates(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
@@ -56,14 +57,14 @@ class ValidateRequest(google.protobuf.message.Message):
         options: cleanclust.v1.common_pb2.JobOptions | None = ...,
         groups: builtins.str = ...,
         dataset: builtins.str = ...,
-        time: builtins.str = ...,
-        event: builtins.str = ...,
-        event_value: collections.abc.Iterable[builtins.str] | None = ...,
+        outcome: cleanclust.v1.outcome_pb2.Outcome | None = ...,
         covariates: collections.abc.Iterable[builtins.str] | None = ...,
         assign_only: builtins.bool = ...,
+        reference: builtins.str = ...,
+        seed: builtins.int = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["options", b"options"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["assign_only", b"assign_only", "covariates", b"covariates", "dataset", b"dataset", "event", b"event", "event_value", b"event_value", "groups", b"groups", "options", b"options", "time", b"time"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["assign_only", b"assign_only", "covariates", b"covariates", "dataset", b"dataset", "groups", b"groups", "options", b"options", "outcome", b"outcome", "reference", b"reference", "seed", b"seed"]) -> None: ...
 
 global___ValidateRequest = ValidateRequest
 

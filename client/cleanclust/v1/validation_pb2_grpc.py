@@ -48,7 +48,7 @@ class ValidationServiceServicer(object):
 
     def Validate(self, request, context):
         """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-        `genes`. The summary's `survival` is the id of the test.
+        `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -26,7 +26,7 @@ class ValidationServiceStub:
         cleanclust.v1.validation_pb2.ValidateResponse,
     ]
     """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-    `genes`. The summary's `survival` is the id of the test.
+    `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
     """
 
 class ValidationServiceAsyncStub:
@@ -37,7 +37,7 @@ class ValidationServiceAsyncStub:
         cleanclust.v1.validation_pb2.ValidateResponse,
     ]
     """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-    `genes`. The summary's `survival` is the id of the test.
+    `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
     """
 
 class ValidationServiceServicer(metaclass=abc.ABCMeta):
@@ -50,7 +50,7 @@ class ValidationServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.validation_pb2.ValidateResponse, collections.abc.Awaitable[cleanclust.v1.validation_pb2.ValidateResponse]]:
         """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
-        `genes`. The summary's `survival` is the id of the test.
+        `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
         """
 
 def add_ValidationServiceServicer_to_server(servicer: ValidationServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

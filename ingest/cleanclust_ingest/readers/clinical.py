@@ -17,7 +17,13 @@ from cleanclust_ingest.records import Record, records
 from cleanclust_ingest.tables import Row, Table, find_header, to_table
 
 _PATIENT_NAME = re.compile(r"patient(id|identifier|barcode)?|bcrpatientbarcode")
+_ID_NAME = re.compile(
+    r"(sample|patient|subject|case|array|specimen|tumou?r|cell)s?(identifier|name|barcode)?"
+    r"|ids|name|barcode|run|gsm|(geo)?accession|bcr(patient|sample)barcode|.*(id|no|number)"
+)
+_BARCODE = re.compile(r"(TCGA|TARGET)\W(\w\w)\W(\w{4,6})(?:\W(\d\d)([A-Z])?\b(.*))?")
 _CLS_START = re.compile(r"([0-9]{1,9})\s+([0-9]{1,9})\s+1|#numeric")
+_INFINITE = re.compile(r"^[-+]?inf(inity)?$", re.IGNORECASE)
 _PADDED = re.compile(r"0[0-9]+|[0-9]{16,}")
 
 
@@ -32,6 +38,16 @@ class Clinical:
 def patient_column(names: "list[str] | pd.Index[str]") -> str | None:
     """The column that says which samples come from one patient, if there is one."""
     return next((name for name in names if _PATIENT_NAME.fullmatch(plain_name(name))), None)
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.fullmatch(plain_name(name)))
+
+
+def barcode_fields(name: str) -> tuple[str, ...]:
+    """A TCGA barcode's project, site and patient, then any sample, vial and rest. Empty for other names."""
+    match = _BARCODE.fullmatch(name.upper().replace("_", "-").replace(".", "-"))
+    return tuple(filter(None, match.groups())) if match else ()
 
 
 def read_clinical(file: InputFile) -> Clinical:
@@ -56,7 +72,7 @@ def typed_fields(table: Table, skip: int | None) -> tuple[pd.DataFrame, list[Not
         raise table.error(
             f"duplicate column names: {examples(repeated)}. Give each column a name of its own."
         )
-    parsed = [read_numbers(table.column(i)) for i in columns]
+    parsed = [read_numbers([_INFINITE.sub("", cell) for cell in table.column(i)]) for i in columns]
     decimal_commas = any(numbers.sure_of_commas and not len(numbers.text) for numbers in parsed)
     patient = patient_column(names)
 

@@ -3,19 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, examples
 from cleanclust.notes import Note, counted
 from cleanclust_ingest.cells import is_missing, plain_name
-from cleanclust_ingest.readers.clinical import Clinical, patient_column, typed_fields
-from cleanclust_ingest.tables import Table
-
-_ID_NAME = re.compile(
-    r"(sample|patient|subject|case|array|specimen|tumou?r|cell)s?(id|identifier|name|barcode)?"
-    r"|ids?|name|barcode|run|gsm|(geo)?accession|bcr(patient|sample)barcode|submitterid"
+from cleanclust_ingest.readers.clinical import (
+    Clinical,
+    barcode_fields,
+    is_id_name,
+    patient_column,
+    typed_fields,
 )
+from cleanclust_ingest.tables import Row, Table
 
 
 def _as_r_name(name: str) -> str:
@@ -49,11 +51,7 @@ def join_clinical(
     A table of patients joins through the patient column of the other tables. Where two tables have a
     column of one name, the later one holds. `by_position` applies to tables in which no sample is named.
     """
-    joined = (
-        pd.DataFrame(index=pd.Index(list(samples), dtype="str", name="sample"))
-        if known is None
-        else known.copy()
-    )
+    joined = pd.DataFrame(index=pd.Index(samples, dtype="str", name="sample")) if known is None else known
     notes: list[Note] = []
     id_columns = [None if one.in_order else _id_column(one.table, samples) for one in tables]
     # Tables that name samples go first: they tell whose samples they are.
@@ -64,7 +62,7 @@ def join_clinical(
         if keys == list(samples) and not one.in_order:
             _check_renamed(table, column, samples)
         if column is not None:
-            rows, join_notes = _rows_by_id(table, column, keys, samples)
+            table, rows, join_notes = _rows_by_id(table, column, keys, samples)
         elif one.in_order or by_position:
             rows, join_notes = _rows_by_position(table, samples)
         else:
@@ -82,71 +80,103 @@ def join_clinical(
 def _id_candidates(table: Table) -> list[int]:
     """The columns that could hold sample ids, likeliest first. Ages or grades may equal ids by chance."""
     names = [plain_name(name) for name in table.header]
-    named = [i for i, name in enumerate(names) if _ID_NAME.fullmatch(name)]
-    named.sort(key=lambda i: not names[i].startswith("sample"))
-    others = [
+    found = [
         i
         for i, name in enumerate(names)
-        if i not in named
-        and (
-            (i == 0 and not named and name in ("", "x", "index", "unnamed0"))
-            or name.endswith(("id", "no", "number"))
-            or any(re.search(r"^0\d|[^\d.,-]", cell) and not is_missing(cell) for cell in table.column(i))
-        )
+        if is_id_name(name)
+        or (i == 0 and name in ("", "x", "index", "unnamed0") and not any(map(is_id_name, names)))
+        or any(re.search(r"^0\d|[^\d.,-]", cell) and not is_missing(cell) for cell in table.column(i))
     ]
-    return named + others
+    return sorted(found, key=lambda i: (not is_id_name(names[i]), not names[i].startswith("sample")))
+
+
+def _matches(ids: list[str], keys: Sequence[str]) -> list[list[int]]:
+    """The rows of each key. A barcode has those that continue it, or else the longest that it continues."""
+    rows: dict[object, list[int]] = defaultdict(list)
+    for row, name in enumerate(ids):
+        fields = barcode_fields(name)
+        for key in (fields or name, *((fields[:end], "...") for end in range(3, len(fields)))):
+            rows[key].append(row)
+    rows.pop("", None)
+
+    def forms(name: str) -> list[object]:
+        fields = barcode_fields(name)
+        return [fields or name, (fields, "..."), *(fields[:end] for end in range(len(fields) - 1, 2, -1))]
+
+    return [next((rows[form] for form in forms(key) if form in rows), []) for key in keys]
 
 
 def _id_column(table: Table, samples: Sequence[str]) -> int | None:
-    wanted = set(samples)
-    matches = {i: len(wanted.intersection(table.column(i))) for i in _id_candidates(table)}
-    if any(matches.values()):
-        return max(matches, key=matches.__getitem__)
+    counts = {i: sum(map(bool, _matches(table.column(i), samples))) for i in _id_candidates(table)}
+    if most := max(counts.values(), default=0):
+        # A patient's barcode matches more samples, but would give a normal the row of its tumour.
+        of_samples = (i for i in counts if 2 * counts[i] >= most and barcode_fields(max(table.column(i)))[3:])
+        return max(list(of_samples) or counts, key=counts.__getitem__)
     # Numbers under any other name are ids only when they list every sample, once.
-    exact = (
-        i for i in range(len(table.header)) if wanted <= set(cells := table.column(i)) and _distinct(cells)
-    )
-    return next(exact, None)
-
-
-def _distinct(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells)
+    columns = enumerate(set(table.column(i)) for i in range(len(table.header)))
+    return next((i for i, ids in columns if ids >= set(samples) and len(ids) == len(table.rows)), None)
 
 
 def _through_patients(table: Table, joined: pd.DataFrame) -> tuple[int, list[str]] | None:
-    """The table's patient column and each sample's patient, where both are known and some agree."""
-    theirs, ours = patient_column(table.header), patient_column(joined.columns)
-    if theirs is None or ours is None or table.find("sample id", "sample") is not None:
+    """The table's column of ids that shares the most values with a known column, and that column."""
+    known = {name: joined[name].fillna("").tolist() for name in joined.select_dtypes("str")}
+    patients = patient_column(table.header), patient_column(joined.columns)
+    pairs = [
+        (shared, i, name)
+        for i in _id_candidates(table)
+        for name in (known if is_id_name(table.header[i]) else [])
+        if (shared := len(set(table.column(i)).intersection(known[name]) - {""}))
+        and (shared > max(1, len(joined) / 3) or (table.header[i], name) == patients)
+    ]
+    if not pairs or table.find("sample id", "sample") is not None:
         return None
-    column, patients = table.header.index(theirs), joined[ours].fillna("").tolist()
-    return (column, patients) if set(table.column(column)).intersection(patients) - {""} else None
+    return max(pairs)[1], known[max(pairs)[2]]
 
 
 def _rows_by_id(
     table: Table, column: int, keys: list[str], samples: Sequence[str]
-) -> tuple[list[int], list[Note]]:
-    """The row of each sample, whose id in this table is in `keys`, or -1."""
-    row_of: dict[str, int] = {}
-    wanted, repeats = set(keys) - {""}, []
+) -> tuple[Table, list[int], list[Note]]:
+    """The table with a row for each of `keys`, less the columns in which a key's own rows disagree."""
     ids = table.column(column)
-    if table.header[column] in wanted - set(ids):
+    if table.header[column] in set(keys) - {"", *ids}:
         raise table.error(f"its first row is that of {table.header[column]!r}. Put a header above it.")
-    for row, name in enumerate(ids):
-        if name in wanted and (first := row_of.setdefault(name, row)) != row:
-            if table.rows[first].cells != table.rows[row].cells:
-                message = (
-                    f"{name!r} is also on line {table.rows[first].line}, with other values. Keep one row."
-                )
-                raise table.error(message, row, column)
-            repeats.append(name)
-    rows = [row_of.get(key, -1) for key in keys]
-    absent = (sample for sample, row in zip(samples, rows, strict=True) if row < 0)
-    unused = (name or f"line {table.rows[row].line}" for row, name in enumerate(ids) if name not in wanted)
-    return rows, [
+    matches, merged, clashes = _matches(ids, keys), [], {}
+    for rows in filter(None, matches):
+        cells = list(zip(*(table.rows[row].cells for row in rows), strict=True))
+        stated = [[cell for cell in dict.fromkeys(own) if not is_missing(cell)] or own[:1] for own in cells]
+        merged.append(Row(table.rows[rows[0]].line, [own[0] for own in stated]))
+        if differing := {i for i, own in enumerate(stated) if len(own) > 1} - {column}:
+            clashes[rows[0], rows[-1]] = differing
+    dropped = sorted(set().union(*clashes.values()))
+    for first, last in clashes:
+        # One sample listed twice is a slip, where many repeats, or a patient's, are the table's layout.
+        slip = len(clashes) == 1 and not (barcode_fields(ids[last]) or patient_column([table.header[column]]))
+        if slip or len(dropped) == len(table.header) - 1:
+            message = (
+                f"{ids[last]!r} is also on line {table.rows[first].line}, with other values. Keep one row."
+            )
+            raise table.error(message, last, column)
+    header = ["" if i in dropped else name for i, name in enumerate(table.header)]
+    merged = [Row(line, ["" if i in dropped else cell for i, cell in enumerate(own)]) for line, own in merged]
+    used, places = set().union(*matches), iter(range(len(merged)))
+    absent = (sample for sample, rows in zip(samples, matches, strict=True) if not rows)
+    unused = (name or f"line {table.rows[row].line}" for row, name in enumerate(ids) if row not in used)
+    repeats = dict.fromkeys(ids[rows[0]] for rows in matches if rows[1:])
+    notes = [
         *counted("samples_without_clinical", f"Samples without a row in {table.name}", absent),
         *counted("clinical_without_sample", f"Rows of {table.name} that match no sample, left out", unused),
-        *counted("repeated_clinical_rows", f"Rows of {table.name} that repeat another, left out", repeats),
+        *counted("repeated_clinical_rows", f"Ids with several rows in {table.name}, merged", repeats),
+        *counted(
+            "disagreeing_columns",
+            "Columns in which such rows disagree, left out",
+            (table.header[i] for i in dropped),
+        ),
     ]
+    return (
+        replace(table, header=header, rows=merged),
+        [next(places) if rows else -1 for rows in matches],
+        notes,
+    )
 
 
 def _rows_by_position(table: Table, samples: Sequence[str]) -> tuple[list[int], list[Note]]:
@@ -163,14 +193,11 @@ def _check_renamed(table: Table, column: int | None, samples: Sequence[str]) -> 
     """Refuse samples that lack a row only because some tool changed their names."""
     for candidate in _id_candidates(table) if column is None else [column]:
         ids = table.column(candidate)
-        spare = set(ids) - set(samples) - {""}
-        lacking = sorted(set(samples) - set(ids))
-        for rename, cause in _RENAMINGS if spare and lacking else []:
-            renamed = defaultdict(list)
-            for name in spare:
-                renamed[rename(name)].append(name)
+        lacking = [name for name, rows in zip(samples, _matches(ids, samples), strict=True) if not rows]
+        for rename, cause in _RENAMINGS if lacking else []:
+            renamed = {rename(name): name for name in sorted(set(ids) - {"", *samples})}
             if sample := next((name for name in lacking if rename(name) in renamed), None):
-                name = min(renamed[rename(sample)])
+                name = renamed[rename(sample)]
                 message = f"{name!r} is {sample!r} in the expression table: {cause}."
                 raise table.error(message, ids.index(name), candidate)
 
@@ -179,8 +206,8 @@ def _unmatched(table: Table, samples: Sequence[str]) -> InvalidInput:
     theirs = f"the expression table's samples ({examples(samples, 3)})"
     if not table.rows:
         return table.error("the table has a header but no rows. Check that it was saved whole.")
-    if 2 * len(set(table.header).intersection(samples)) > len(samples):
-        return table.error("the samples are in columns. Give a clinical table with one row for each sample.")
+    if 2 * sum(map(bool, _matches(table.header, samples))) > len(samples):
+        return table.error("the samples are in columns. Transpose it, to one row for each sample.")
     candidates = [i for i in _id_candidates(table) if 2 * len(set(table.column(i))) > len(table.rows)]
     if not candidates:
         return table.error(

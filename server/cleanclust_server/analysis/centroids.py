@@ -1,23 +1,12 @@
-"""What sets groups of samples apart: their marker genes, and centroids that carry them to another cohort."""
+"""What sets groups of samples apart: their marker genes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from cleanclust.errors import NotApplicable
-from cleanclust_server.analysis.distances import unit_rows
 from cleanclust_server.analysis.kernel import Floats, Ints
 from cleanclust_server.analysis.sample_groups import group_means
-
-FEWEST_SHARED_GENES = 10
-
-
-class Assignment(NamedTuple):
-    """Each sample's group, its correlation with that centroid, and its lead over the next best."""
-
-    labels: Ints
-    correlation: Floats
-    margin: Floats
 
 
 class Contrast(NamedTuple):
@@ -26,18 +15,6 @@ class Contrast(NamedTuple):
     effect: Floats
     mean: Floats
     mean_rest: Floats
-
-
-def nearest_centroid(first: Floats, labels: Ints, second: Floats) -> Assignment:
-    """Assign the columns of `second` to the groups of the columns of `first`. Rows are the same genes."""
-    centroids = group_means(_z_scores(first), labels)
-    correlations = unit_rows(_z_scores(second).T, "pearson") @ unit_rows(centroids.T, "pearson").T
-    ordered = np.sort(correlations, axis=1)
-    return Assignment(correlations.argmax(axis=1), ordered[:, -1], ordered[:, -1] - ordered[:, -2])
-
-
-def _z_scores(values: Floats) -> Floats:
-    return (values - values.mean(axis=1, keepdims=True)) / values.std(axis=1, ddof=1, keepdims=True)
 
 
 def contrasts(values: Floats, labels: Ints) -> list[Contrast]:

@@ -9,17 +9,18 @@ import pandas as pd
 
 from cleanclust.errors import NotApplicable
 from cleanclust_server.analysis.kernel import Floats, Ints
-from cleanclust_server.analysis.sample_groups import Grouping, group_samples, sample_points
+from cleanclust_server.analysis.sample_groups import Grouping, GroupRule, group_samples, sample_points
 from cleanclust_server.analysis.selection import GeneChooser, Selection
 from cleanclust_server.analysis.survival.comparison import SMALL_GROUP
 from cleanclust_server.analysis.survival.cox import fit_cox, indicators, likelihood_ratio_p
-from cleanclust_server.analysis.survival.logrank import logrank_p, search_adjusted_p
+from cleanclust_server.analysis.survival.few_events import checked_cox_p
+from cleanclust_server.analysis.survival.logrank import chi_square_logrank, logrank_p, search_adjusted_p
 from cleanclust_server.analysis.survival.outcomes import Outcome
 from cleanclust_server.analysis.work import SERIAL, Work
 
 FACTORS = ["ranking", "count", "method"]
 _NUMBERS = dict.fromkeys(["genes", "k", "smallest_group"], "Int64") | dict.fromkeys(
-    ["cox_p", "logrank_p", "p_adjusted"], "Float64"
+    ["p_adjusted", "cox_p", "logrank_p", "logrank_chi2_p"], "Float64"
 )
 _COLUMNS = [*FACTORS, *_NUMBERS, "best", "note"]
 _LEVEL = 0.05
@@ -37,7 +38,7 @@ class Grid:
     rankings: Sequence[str]
     counts: Sequence[str]
     methods: Sequence[str]
-    fdr: float
+    fdr: float | None
     gap_rule: str
     seed: int
 
@@ -58,7 +59,7 @@ def failed_trials(grid: Grid, reason: str) -> list[Trial]:
     return [Trial(*names, reason) for names in product(grid.rankings, grid.counts, grid.methods)]
 
 
-def run_trials(chooser: GeneChooser, k: int | None, grid: Grid, work: Work = SERIAL) -> list[Trial]:
+def run_trials(chooser: GeneChooser, k: GroupRule, grid: Grid, work: Work = SERIAL) -> list[Trial]:
     """Cluster the samples by each combination. Combinations that choose the same genes share their groups."""
     selections: dict[tuple[str, str], Selection | str] = {}
     for ranking, count in product(grid.rankings, grid.counts):
@@ -88,17 +89,21 @@ def _genes(selection: Selection) -> tuple[int, ...]:
 
 
 def _group_cells(
-    values: Floats, cells: list[Cell], k: int | None, grid: Grid, work: Work
+    values: Floats, cells: list[Cell], k: GroupRule, grid: Grid, work: Work
 ) -> dict[Cell, Grouping | str]:
     """Short cells run side by side, on any machine. The others run in turn, and divide their own work."""
     samples = values.shape[1]
-    short = [cell for cell in cells if k and samples**2 * (len(cell[0]) + _SEARCH_COST) <= _BLOCK_PRODUCTS]
+    short = [
+        cell
+        for cell in cells
+        if isinstance(k, int) and samples**2 * (len(cell[0]) + _SEARCH_COST) <= _BLOCK_PRODUCTS
+    ]
     done = work.map(_group_cell, short, values, k, grid, SERIAL, stage="Clustering samples", remote=True)
     found = dict(zip(short, done, strict=True))
     return found | {cell: _group_cell(values, k, grid, work, cell) for cell in cells if cell not in found}
 
 
-def _group_cell(values: Floats, k: int | None, grid: Grid, work: Work, cell: Cell) -> Grouping | str:
+def _group_cell(values: Floats, k: GroupRule, grid: Grid, work: Work, cell: Cell) -> Grouping | str:
     rows, method = cell
     work.check()
     try:
@@ -117,7 +122,7 @@ def compare_trials(
         {name: getattr(trial, name) for name in (*FACTORS, "genes", "note")} | {"best": False}
         for trial in trials
     ]
-    tested: dict[bytes, tuple[float | None, float | None]] = {}
+    tested: dict[bytes, tuple[dict[str, float | None], str]] = {}
     searched: dict[int, Ints] = {}
     for at, (trial, row) in enumerate(zip(trials, rows, strict=True)):
         work.progress("Testing survival", at, len(trials))
@@ -127,28 +132,42 @@ def compare_trials(
         if isinstance(outcome, str):
             row["note"] = outcome
             continue
-        _, codes, sizes = np.unique(trial.labels[outcome.rows], return_inverse=True, return_counts=True)
-        if codes.tobytes() not in tested:
-            fit = fit_cox(outcome.time, outcome.event, indicators(codes, range(1, len(sizes))), work)
-            tested[codes.tobytes()] = likelihood_ratio_p(fit), logrank_p(outcome.time, outcome.event, codes)
-        row["cox_p"], row["logrank_p"] = tested[codes.tobytes()]
-        row["smallest_group"] = sizes.min()
-        if row["logrank_p"] is None:
-            remark = "No test: there are not two groups at risk at any event"
-        elif sizes.min() < SMALL_GROUP:
-            remark = f"Left out of the search: a group of {sizes.min()} is too small (under {SMALL_GROUP})"
-        else:
-            searched[at] = codes
-            continue
-        row["note"] = "; ".join(filter(None, [trial.note, remark]))
+        if (key := trial.labels.tobytes()) not in tested:
+            tested[key] = _test(trial.labels, outcome, work)
+        numbers, remark = tested[key]
+        row |= numbers | {"note": "; ".join(filter(None, [trial.note, remark]))}
+        if not remark:
+            searched[at] = trial.labels
     if searched and not isinstance(outcome, str):
-        adjusted = search_adjusted_p(
-            outcome.time, outcome.event, list(searched.values()), permutations, seed, work
-        )
+        patients, groupings = outcome.one_row_each(), list(outcome.by_patient(np.array([*searched.values()])))
+        time, event = outcome.time[patients], outcome.event[patients]
+        adjusted = search_adjusted_p(time, event, groupings, permutations, seed, work)
         for at, p in zip(searched, adjusted, strict=True):
             rows[at]["p_adjusted"] = p
-        rows[min(searched, key=lambda at: rows[at]["logrank_p"])]["best"] = True
+        rows[min(searched, key=lambda at: rows[at]["logrank_chi2_p"])]["best"] = True
     return pd.DataFrame(rows, columns=_COLUMNS).astype(_NUMBERS)
+
+
+def _test(labels: Ints, outcome: Outcome, work: Work) -> tuple[dict[str, float | None], str]:
+    """One grouping's numbers, and the reason if it is left out of the search."""
+    try:
+        rows = outcome.counted_rows(labels)
+    except NotApplicable as reason:
+        return {}, str(reason)
+    time, event = outcome.time[rows], outcome.event[rows]
+    _, codes, sizes = np.unique(labels[rows], return_inverse=True, return_counts=True)
+    if not event.any() or (p := logrank_p(time, event, codes, work)) is None:
+        return {}, "No test: there are not two groups at risk at any event"
+    cox_p = likelihood_ratio_p(fit_cox(time, event, indicators(codes, range(1, len(sizes))), work))
+    numbers = {
+        "smallest_group": sizes.min(),
+        "cox_p": cox_p and checked_cox_p(cox_p, time, event, codes, np.zeros(len(rows)), work),
+        "logrank_p": p,
+        "logrank_chi2_p": chi_square_logrank(time, event, codes[None])[0],
+    }
+    if sizes.min() < SMALL_GROUP:
+        return numbers, f"Left out of the search: a group of {sizes.min()} is too small (under {SMALL_GROUP})"
+    return numbers, ""
 
 
 def tally(table: pd.DataFrame) -> pd.DataFrame:
@@ -159,16 +178,16 @@ def tally(table: pd.DataFrame) -> pd.DataFrame:
     """
     significant = (table["cox_p"] <= _LEVEL).fillna(False)
     flags = {
+        "found_adjusted": (table["p_adjusted"] <= _LEVEL).fillna(False),
         "tried": table["cox_p"].notna(),
         "found": significant & table["p_adjusted"].notna(),
         "found_with_small": significant,
-        "found_adjusted": (table["p_adjusted"] <= _LEVEL).fillna(False),
     }
     table = table.assign(combination=table["ranking"] + "/" + table["count"] + "/" + table["method"], **flags)
     parts = []
     for factor in (*FACTORS, "combination"):
         outcomes = table.groupby([factor, "dataset", "outcome"], sort=False)[list(flags)].any()
-        datasets = outcomes["found"].groupby([factor, "dataset"], sort=False).any()
+        datasets = outcomes["found_adjusted"].groupby([factor, "dataset"], sort=False).any()
         counts = outcomes.groupby(factor, sort=False).sum().assign(datasets=datasets.groupby(factor).sum())
         parts.append(counts.astype("int64").rename_axis("level").reset_index().assign(factor=factor))
     return pd.concat(parts, ignore_index=True)[["factor", "level", *flags, "datasets"]]

@@ -113,7 +113,7 @@ class GeneSelection(SharedSettings):
         return Chosen(chooser, rows, tables, summary, chooser.notes + selection.notes)
 
 
-def usable_genes(dataset: StoredDataset, work: JobWork, seed: int = 0) -> GeneChooser:
+def usable_genes(dataset: StoredDataset, work: JobWork) -> GeneChooser:
     work.progress("Ranking genes")
     table = dataset.expression
     values, ids = table.to_numpy(np.float64), table.index.to_numpy(object)

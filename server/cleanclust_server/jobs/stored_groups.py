@@ -1,4 +1,4 @@
-"""Stored groups of samples, and the outcomes that they are tested against."""
+"""Stored groups of samples."""
 
 from dataclasses import dataclass
 
@@ -7,39 +7,23 @@ import pandas as pd
 
 from cleanclust.errors import NotApplicable
 from cleanclust.notes import Note
-from cleanclust_ingest.readers.clinical import patient_column
 
-from ..analysis.kernel import Bools, Ints
+from ..analysis.kernel import Ints
 from ..analysis.linkage import linkage
 from ..analysis.preparation import fill_missing
-from ..analysis.survival.outcomes import Outcome, read_outcome
 from ..store.datasets import same_expression
 from ..store.releases import Release
 from .clusterings import linkage_table
 from .datasets import StoredDataset, find_dataset, with_genes
 from .inputs import Inputs, StoredResult
-from .task import Model
 
 # The tree is made within a call, which cannot be cancelled.
 _MOST_GENES_IN_A_TREE = 10_000
 
 
-class OutcomeColumns(Model):
-    time: str = "time"
-    event: str = "event"
-    event_value: list[str] = []
-
-    def outcome(self, clinical: pd.DataFrame, among: Bools | None = None) -> Outcome:
-        patient = patient_column(clinical.columns)
-        patients = None if patient is None else clinical[patient]
-        return read_outcome(
-            clinical, self.time, self.event, event_values=self.event_value, patients=patients, among=among
-        )
-
-
 @dataclass(frozen=True)
 class StoredGroups:
-    """A result that gives each sample of `dataset` a group."""
+    """A result that gives the samples of `dataset` a group. That of an unclassified one is missing."""
 
     result: StoredResult
     dataset: StoredDataset
@@ -50,11 +34,11 @@ class StoredGroups:
         return self.result.table("samples").set_index("sample")["group"]
 
     def codes(self) -> tuple[Ints, Ints]:
-        """The groups that have samples, and each sample's place among them. There must be two."""
-        names, codes = np.unique(self.labels, return_inverse=True)
+        """The groups that have samples, and each sample's place among them (-1: none). There must be two."""
+        codes, names = pd.factorize(self.labels.astype("Int64"), sort=True)
         if len(names) < 2:
             raise NotApplicable(f"{self.result.id} has only one group. Find subtypes with a k of 2 or more.")
-        return names, codes
+        return names.to_numpy(np.int64), codes
 
 
 def find_groups(inputs: Inputs, id: str, *kinds: str) -> StoredGroups:

@@ -6,20 +6,67 @@ from typing import Any
 import click
 
 from ..app import FILE, CommaList, F, app, job_options, open_lab
+from ..output import announce
 from ..reporting import conclude, report_option
 
-OUTCOME_OPTIONS = ("time", "event", "event_value", "covariates")
+OUTCOME_OPTIONS = (
+    "outcome",
+    "time",
+    "event",
+    "event_value",
+    "censored_value",
+    "patient",
+    "allow_missing_times",
+    "covariates",
+)
+
+_patient_option = click.option(
+    "--patient", help="The clinical column that names patients, or sample to count every sample."
+)
+
+
+def _column_options(command: F) -> F:
+    for option in (
+        click.option(
+            "--allow-missing-times",
+            is_flag=True,
+            help="Leave out samples with no time, even if of one status.",
+        ),
+        _patient_option,
+        click.option(
+            "--censored-value", multiple=True, help="A value that marks a censored time, if several do."
+        ),
+        click.option("--event-value", multiple=True, help="A value that marks an event, if not 1 or true."),
+        click.option("--event", help="The clinical column that says which times are events. Default: event."),
+        click.option(
+            "--time",
+            multiple=True,
+            help="The column of follow-up times. Of several, the first with a value counts. Default: time.",
+        ),
+    ):
+        command = option(command)
+    return command
 
 
 def outcome_options(command: F) -> F:
     for option in (
         click.option("--covariates", type=CommaList(), help="Clinical columns to adjust the Cox model for."),
-        click.option("--event-value", multiple=True, help="A value that marks an event, if not 1 or true."),
-        click.option("--event", help="The clinical column that says which times are events. Default: event."),
-        click.option("--time", help="The clinical column of follow-up times. Default: time."),
+        _column_options,
+        click.option("--outcome", help="A name given with name-outcome. Default: the dataset's only one."),
     ):
         command = option(command)
     return command
+
+
+@app.command("name-outcome")
+@click.argument("dataset")
+@click.argument("name")
+@_column_options
+@click.option("--unit", help="The unit of time, such as months.")
+@job_options
+def name_outcome(dataset: str, name: str, **options: Any) -> None:
+    """Store DATASET's next version with an outcome called NAME, for tests to use and figures to show."""
+    announce(open_lab().name_outcome(dataset, name, **options))
 
 
 @app.command()
@@ -50,17 +97,24 @@ def survival(groups: str, table: str, report: Path | None, **options: Any) -> No
 
 @app.command()
 @click.argument("datasets", nargs=-1, required=True)
-@click.option("-k", "--k", multiple=True, metavar="[DATASET=]K", help="The number of groups. Default: gap.")
+@click.option(
+    "-k", "--k", multiple=True, metavar="[DATASET=]K", help="A number of groups, stable (the default) or gap."
+)
 @click.option(
     "--outcome",
     multiple=True,
-    metavar="[DATASET=]TIME,EVENT[,VALUE]",
-    help="Two clinical columns, and the value that marks an event. Repeat it for more. Default: time,event.",
+    metavar="[DATASET=]NAME|TIME,EVENT[,VALUE]",
+    help="A named outcome, or two clinical columns and the value that marks an event. Repeat it for more.",
 )
+@_patient_option
 @click.option("--rankings", type=CommaList(), help="Default: sd,cv,cv_guided,poly.")
 @click.option("--counts", type=CommaList(), help="Default: 1000,1%,poly,gmm.")
 @click.option("--methods", type=CommaList(), help="Default: kmeans,ward,average.")
-@click.option("--fdr", type=float, help="The false discovery rate of the gmm count. Default 0.01.")
+@click.option(
+    "--fdr",
+    type=float,
+    help="Count the gmm genes at this false discovery rate. Default: the excess over normal data.",
+)
 @click.option("--gap-rule", help="one_se (the default) or max.")
 @click.option("--permutations", type=int, help="The shuffles behind p_adjusted. Default 1000.")
 @click.option("--seed", type=int, help="Default 0.")
@@ -105,8 +159,6 @@ def _by_dataset(given: tuple[str, ...], datasets: tuple[str, ...], option: str) 
     return {name: values for name in datasets if (values := found[""] + found[name])}
 
 
-def _outcome(text: str) -> list[Any]:
+def _outcome(text: str) -> str | list[Any]:
     parts = [part.strip() for part in text.split(",")]
-    if len(parts) < 2:
-        raise click.BadParameter(f"{text!r} should name two columns: time,event.", param_hint="--outcome")
-    return [*parts[:2], parts[2:]]
+    return [*parts[:2], parts[2:]] if parts[1:] else text

@@ -6,7 +6,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from cleanclust.views import palette
 from cleanclust.views.drawing.style import COLUMN, PAGE, Sheet, plain, styled
-from cleanclust.views.numbers import p_equals, probability
+from cleanclust.views.numbers import probability
 
 _MOST_BANDS = 3
 
@@ -15,8 +15,8 @@ _MOST_BANDS = 3
 def kaplan_meier(
     curves: pd.DataFrame,
     at_risk: pd.DataFrame,
-    logrank_p: float | None,
-    time: str,
+    test: str,
+    axis_labels: tuple[str, str],
     title: str,
     bands: bool | None,
 ) -> Sheet:
@@ -45,8 +45,14 @@ def kaplan_meier(
 
     end = max(curves["time"].max(), times[-1]) or 1
     reach = (-0.04 * end, 1.03 * end)
-    axes.set(xlim=reach, ylim=(0, 1.03), xticks=times, xlabel=plain(time), ylabel="Survival probability")
-    axes.text(0.04, 0.04, f"Log-rank {p_equals(logrank_p)}", transform=axes.transAxes)
+    axes.set(
+        xlim=reach,
+        ylim=(0, 1.03),
+        xticks=times,
+        xlabel=plain(axis_labels[0], 60),
+        ylabel=plain(axis_labels[1]),
+    )
+    axes.text(0.04, 0.04, test, transform=axes.transAxes)
     names = [plain(group, 20) for group in at_risk.index]
     across = max(1, min(len(names), 56 // (max(map(len, names)) + 7)))
     sheet.legend(handles, names, loc="outside upper center", ncols=across, title=plain(title))
@@ -62,7 +68,7 @@ def kaplan_meier(
 
 
 @styled
-def hazard_ratios(ratios: pd.DataFrame) -> Sheet:
+def hazard_ratios(ratios: pd.DataFrame, outcome: str) -> Sheet:
     """A forest plot of rows with variable, level, reference, hazard_ratio, lower, upper and p."""
     sheet = Sheet(COLUMN * 1.45, 0.85 + 0.24 * len(ratios))
     axes, numbers = sheet.subplots(1, 2, width_ratios=[1.3, 1])
@@ -78,6 +84,8 @@ def hazard_ratios(ratios: pd.DataFrame) -> Sheet:
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 150 else (1,), numticks=7))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter(NullFormatter())
+    if outcome:
+        sheet.suptitle(plain(outcome, 60), size=8, weight="bold")
     terms = zip(ratios["variable"], ratios["level"], ratios["reference"], strict=True)
     axes.set_yticks(places, [_term(*term) for term in terms])
     axes.tick_params("y", length=0)
@@ -121,16 +129,16 @@ def _ratio(value: float) -> str:
 
 
 @styled
-def sweep_bars(summary: pd.DataFrame) -> Sheet:
-    """For each `level` of each `factor`, the outcomes with a difference `found`, and `found_adjusted`."""
+def sweep_bars(summary: pd.DataFrame, outcomes: list[str]) -> Sheet:
+    """For each `level` of each `factor`, the outcomes with a difference: `found_adjusted`, and `found`."""
     factors = {name: rows for name, rows in summary.groupby("factor", sort=False) if name != "combination"}
     sheet = Sheet(PAGE if len(factors) > 1 else COLUMN, 1.1 + 0.3 * max(map(len, factors.values())))
     panels = sheet.subplots(1, len(factors), squeeze=False, sharex=True)[0]
-    series = {"found": "Cox p ≤ 0.05", "found_adjusted": "Adjusted for the search, p ≤ 0.05"}
+    series = {"found_adjusted": "Adjusted for the search, p ≤ 0.05", "found": "Unadjusted Cox p ≤ 0.05"}
     for axes, (factor, rows) in zip(panels, factors.items(), strict=True):
         places = np.arange(len(rows))
         for (column, label), shift, colour in zip(
-            series.items(), (-0.18, 0.18), ("#8fc1e3", "#0072b2"), strict=True
+            series.items(), (-0.18, 0.18), ("#0072b2", "#8fc1e3"), strict=True
         ):
             bars = axes.barh(places + shift, rows[column], 0.34, color=colour, label=label)
             counts = zip(rows[column], rows["tried"], strict=True)
@@ -144,6 +152,6 @@ def sweep_bars(summary: pd.DataFrame) -> Sheet:
         axes.set_ylim(max(map(len, factors.values())) - 0.4, -0.6)
         axes.tick_params("y", length=0)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    sheet.supxlabel("Outcomes with a difference in survival", size=8)
+    sheet.supxlabel(plain(f"Outcomes with a difference ({', '.join(outcomes)})", 100), size=8)
     sheet.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=2)
     return sheet

@@ -10,7 +10,7 @@ from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 from cleanclust_server.analysis.survival import kaplan_meier
-from cleanclust_server.analysis.survival.logrank import logrank_p
+from cleanclust_server.analysis.survival.logrank import chi_square_logrank, logrank_p
 from cleanclust_server.analysis.survival.regression import levels_of, regress
 from cleanclust_server.analysis.work import SERIAL, Work
 
@@ -22,7 +22,9 @@ class Comparison:
     """The tests over all groups, and the tables that docs/survival.md describes."""
 
     cox_p: float
+    cox_chi2_p: float
     logrank_p: float
+    logrank_chi2_p: float
     concordance: float | None
     ph_p: float | None
     tables: dict[str, pd.DataFrame]
@@ -44,7 +46,7 @@ def compare_survival(
             f"There is only one group ({names[0]!r}) among the {len(codes):,} samples with an outcome, "
             "so there is nothing to compare. Use labels with at least two groups."
         )
-    overall = logrank_p(time, event, codes)
+    overall = logrank_p(time, event, codes, work)
     if overall is None:
         raise NotApplicable(
             "No event tells the groups apart: at each one, either a single group is still followed or "
@@ -56,19 +58,20 @@ def compare_survival(
     tables["pairwise"] = _pairwise(time, event, codes, names, work)
     summary = tables["groups"]
     notes = small_groups(summary["group"][summary["small"]])
+    tail = float(chi_square_logrank(time, event, codes[None])[0])
 
     model = regress(time, event, groups, covariates, reference, work)
     tables["hazard_ratios"] = model.ratios
-    return Comparison(model.p, overall, model.concordance, model.ph_p, tables, notes + model.notes)
+    return Comparison(
+        model.p, model.chi2_p, overall, tail, model.concordance, model.ph_p, tables, notes + model.notes
+    )
 
 
 def small_groups(names: pd.Series) -> list[Note]:
-    """The flag on groups too small for a p-value to be trusted."""
+    """The flag on groups too small to say much about."""
     if names.empty:
         return []
-    message = (
-        f"Groups of under {SMALL_GROUP} samples, which can make a p-value far too small: {examples(names)}"
-    )
+    message = f"Groups of under {SMALL_GROUP} samples: {examples(names)}"
     return [Note("small_groups", message, tuple(map(str, names)))]
 
 
@@ -96,7 +99,9 @@ def _pairwise(time: Floats, event: Bools, codes: Ints, names: list[str], work: W
     for a, b in combinations(range(len(names)), 2):
         work.check()
         both = (codes == a) | (codes == b)
-        rows.append((names[a], names[b], logrank_p(time[both], event[both], (codes[both] == b).astype(int))))
+        rows.append(
+            (names[a], names[b], logrank_p(time[both], event[both], (codes[both] == b).astype(int), work))
+        )
     table = pd.DataFrame(rows, columns=["a", "b", "p"]).astype({"p": "Float64"})
     # Holm's steps.
     tested = table["p"].dropna().sort_values()

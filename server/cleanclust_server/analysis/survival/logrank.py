@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
+from cleanclust_server.analysis.survival.few_events import FEW_EVENTS, expected_events, permutation_p
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng, spans
 
 _BLOCK_STEPS = 30_000_000
@@ -17,11 +18,27 @@ def chi_square_p(statistic: Floats | float, freedom: Ints | int) -> Floats:
     return np.where(np.greater(freedom, 0), np.maximum(tail, np.finfo(float).tiny), 1.0)
 
 
-def logrank_p(time: Floats, event: Bools, groups: Ints) -> float | None:
-    """The p of no difference between `groups` (codes from 0). None if no event finds two of them at risk."""
+def logrank_p(time: Floats, event: Bools, groups: Ints, work: Work = SERIAL) -> float | None:
+    """The p of no difference between `groups` (codes from 0). None if no event finds two of them at risk.
+
+    It is the chi-square tail, or comes from permutations where a group expects few events.
+    """
+    order = np.lexsort((groups, event, -time))
+    time, event, groups = time[order], event[order], groups[order].astype(np.int32)
+    unmoved = np.arange(len(time))[None]
+    statistic, freedom = _statistics(time, event, groups[None], unmoved)
+    if not freedom[0, 0]:
+        return None
+    if np.bincount(groups, expected_events(time, event)).min() >= FEW_EVENTS:
+        return float(chi_square_p(statistic, freedom)[0, 0])
+    return permutation_p(lambda shuffled: _statistics(time, event, shuffled, unmoved)[0][0], groups, work)
+
+
+def chi_square_logrank(time: Floats, event: Bools, groupings: Ints) -> Floats:
+    """The chi-square tail of each row of `groupings`, as R's `survdiff` gives it. -1 is in no group."""
     order = np.argsort(-time, kind="stable")
-    statistic, freedom = _statistics(time[order], event[order], groups[None].astype(np.int32), order[None])
-    return float(chi_square_p(statistic, freedom)[0, 0]) if freedom[0, 0] else None
+    codes = np.ascontiguousarray(groupings, np.int32)
+    return chi_square_p(*_statistics(time[order], event[order], codes, order[None]))[0]
 
 
 def search_adjusted_p(
@@ -32,7 +49,7 @@ def search_adjusted_p(
     The real outcome counts as one shuffle, so no p is below 1 / (permutations + 1).
     """
     order = np.argsort(-time, kind="stable")
-    shared = time[order], event[order], np.array(groupings, np.int32)
+    shared = time[order], event[order], np.array(groupings, np.int32, order="C")
     observed = chi_square_p(*_statistics(*shared, order[None]))[0]
     steps = len(groupings) * (len(time) + int(event.sum()) * (int(shared[2].max()) + 1) ** 2)
     blocks = spans(permutations, int(np.clip(_BLOCK_STEPS // steps, 1, 250)))
@@ -52,6 +69,7 @@ def _statistics(time: Floats, event: Bools, groupings: Ints, owners: Ints) -> tu
     """Chi-square and degrees of freedom, each shuffles x groupings.
 
     Outcomes come latest first, and in shuffle s the outcome i belongs to the sample `owners[s, i]`.
+    A sample of group -1 is passed over.
     """
     statistic = np.zeros((len(owners), len(groupings)))
     freedom = np.zeros((len(owners), len(groupings)), np.int64)
@@ -60,14 +78,15 @@ def _statistics(time: Floats, event: Bools, groupings: Ints, owners: Ints) -> tu
         size = groups.max() + 1
         for shuffle in range(len(owners)):
             at_risk, excess, covariance = np.zeros(size), np.zeros(size), np.zeros((size, size))
-            events = 0
+            events = everyone = 0
             for at in range(len(time)):
                 group = groups[owners[shuffle, at]]
-                at_risk[group] += 1
-                excess[group] += event[at]
-                events += event[at]
+                if group >= 0:
+                    everyone += 1
+                    at_risk[group] += 1
+                    excess[group] += event[at]
+                    events += event[at]
                 if events and (at + 1 == len(time) or time[at + 1] != time[at]):
-                    everyone = at + 1
                     weight = events * (everyone - events) / (max(everyone - 1, 1) * everyone * everyone)
                     for a in range(size):
                         excess[a] -= events * at_risk[a] / everyone

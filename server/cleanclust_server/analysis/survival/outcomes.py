@@ -1,126 +1,85 @@
-"""From two clinical columns to the times and events that can be analysed."""
+"""Times and events, with each patient counted once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from cleanclust.errors import InvalidInput, NotApplicable, examples
+from cleanclust.errors import NotApplicable, examples
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 
-_EVENT = r"true|1(:.*)?"
-_CENSORED = r"false|0(:.*)?"
+SPLIT_PATIENT = "A patient's samples"
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The samples that count (rows of the clinical table), with each one's time and event."""
+    """For each sample of a dataset, its `time` (NaN where the outcome is unknown) and its `event`.
 
-    rows: Ints
+    `patients` is indexed by sample, and `named_by` says how they were told apart.
+    """
+
     time: Floats
     event: Bools
+    patients: "pd.Series[str]"
+    named_by: str
     notes: list[Note]
 
+    def counted_rows(self, groups: Ints, covariates: pd.DataFrame | None = None) -> Ints:
+        """One sample of each patient who has an outcome and a group (a code of 0 or more).
 
-def column(clinical: pd.DataFrame, name: str, parameter: str) -> pd.Series:
-    """A clinical column that the user named as `parameter`."""
-    if not len(clinical.columns):
-        raise NotApplicable("The dataset has no clinical table. Import one for it first.")
-    if name not in clinical.columns:
-        raise InvalidInput(
-            f"{parameter}: the clinical table has no column {name!r}. "
-            f"It has {examples(clinical.columns, 30)}."
-        )
-    return clinical[name]
+        A patient's samples must agree in all that is tested, so that it is no matter which one counts.
+        """
+        rows = np.flatnonzero(~np.isnan(self.time) & (groups >= 0))
+        patients = self.patients.to_numpy()[rows]
+        if not self.patients.iloc[rows].duplicated().any():
+            return rows
+        facts = [("are in different groups", groups), ("have different times", self.time)]
+        facts.append(("differ in status", self.event))
+        if covariates is not None:
+            facts += [(f"differ in {name!r}", covariates[name].to_numpy()) for name in covariates]
+        for problem, values in facts:
+            kinds = pd.Series(values[rows]).groupby(patients).nunique()
+            if len(split := kinds.index[kinds > 1]):
+                samples = examples(self.patients.index[rows][patients == split[0]])
+                raise NotApplicable(
+                    f"{SPLIT_PATIENT} {problem}: {samples} of {split[0]!r} (patients like this, by "
+                    f"{self.named_by}: {len(split):,}). Each patient counts once, so keep one sample of "
+                    "each, such as the tumour: give labels for those only, or import only those samples. "
+                    "If the patients are named elsewhere, give patient=COLUMN (--patient); "
+                    "patient='sample' counts every sample."
+                )
+        if covariates is not None:  # The sample that has the most of them stands for the patient.
+            rows = rows[np.argsort(covariates.iloc[rows].isna().sum(axis=1).to_numpy(), kind="stable")]
+        return np.sort(rows[~self.patients.iloc[rows].duplicated().to_numpy()])
+
+    def one_row_each(self) -> Ints:
+        """A sample of every patient who has an outcome, whatever the groups."""
+        rows = np.flatnonzero(~np.isnan(self.time))
+        return rows[~self.patients.iloc[rows].duplicated().to_numpy()]
+
+    def by_patient(self, groupings: Ints) -> Ints:
+        """Groupings x `one_row_each`. A patient's group is that of the first sample that has one, or -1."""
+        known = ~np.isnan(self.time)
+        groups = pd.DataFrame(groupings[:, known].T)
+        firsts = groups.where(groups >= 0).groupby(self.patients.to_numpy()[known], sort=False).first()
+        return np.nan_to_num(firsts.to_numpy(float), nan=-1).astype(np.int32).T
+
+    def left_out(self, groups: Ints, rows: Ints) -> list[Note]:
+        """The samples with a group that are not among the counted `rows`."""
+        samples, unknown = self.patients.index, np.isnan(self.time)
+        repeated = samples[(groups >= 0) & ~unknown].difference(samples[rows])
+        return [
+            *self.notes,
+            *counted(
+                "no_outcome", "Samples left out for lack of an outcome", samples[(groups >= 0) & unknown]
+            ),
+            *counted(
+                "repeated_patient", f"Further samples of a patient (by {self.named_by}), left out", repeated
+            ),
+        ]
 
 
 def as_text(values: pd.Series) -> pd.Series:
     """Values as a person would write them, so a code of 2.0 is "2". Missing ones stay missing."""
     return values.astype(str).str.strip().str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
-
-
-def read_outcome(
-    clinical: pd.DataFrame,
-    time: str,
-    event: str,
-    *,
-    event_values: Sequence[str] = (),
-    patients: pd.Series | None = None,
-    among: Bools | None = None,
-) -> Outcome:
-    """Read the outcome of the samples `among` the rows of `clinical`, and keep one sample a patient."""
-    if time == event:
-        raise InvalidInput(f"time and event both name the column {time!r}. Name one column for each.")
-    wanted = np.ones(len(clinical), bool) if among is None else among
-    times = _times(column(clinical, time, "time").where(wanted))
-    events, notes = _events(column(clinical, event, "event"), event_values)
-    usable = wanted & ~np.isnan(times) & ~np.isnan(events)
-    samples = clinical.index
-    notes += counted(
-        "no_outcome", f"Samples left out for lack of {time!r} or {event!r}", samples[wanted & ~usable]
-    )
-    if patients is not None:
-        by_id = patients[usable].dropna().sort_index()
-        repeated = by_id.index[by_id.duplicated()]
-        usable &= ~samples.isin(repeated)
-        notes += counted(
-            "repeated_patient", "Further samples of a patient left out (the first by id counts)", repeated
-        )
-    rows = np.flatnonzero(usable)
-    if not len(rows):
-        raise NotApplicable(
-            f"No sample has both a time in {time!r} and a status in {event!r}. Name other columns."
-        )
-    if not events[rows].any():
-        raise NotApplicable(
-            f"There are no events: all {len(rows):,} samples with a time in {time!r} are censored in "
-            f"{event!r}, so survival cannot be compared. Check the columns, or use another outcome."
-        )
-    return Outcome(rows, times[rows], events[rows] == 1, notes)
-
-
-def _times(cells: pd.Series) -> Floats:
-    times = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
-    for wrong, problem in (
-        (cells.notna().to_numpy() & ~np.isfinite(times), "is not a number"),
-        (times < 0, "is negative"),
-    ):
-        if wrong.any():
-            raise InvalidInput(
-                f"time: {cells.name!r} {problem} for {wrong.sum():,} of the samples: "
-                f"{examples(cells.index[wrong])} (the first has {examples(cells[wrong][:1])}). "
-                "A time is the length of follow-up: correct these or leave them empty, "
-                "and import the clinical table again."
-            )
-    return times
-
-
-def _events(cells: pd.Series, event_values: Sequence[str]) -> tuple[Floats, list[Note]]:
-    """1 for an event, 0 for a censored time, NaN where unknown."""
-    written = as_text(cells)
-    codes = written.str.casefold()
-    seen = sorted(written.dropna().unique())
-    notes = []
-    if event_values:
-        wanted = as_text(pd.Series(list(event_values))).str.casefold()
-        if absent := [
-            value for value, code in zip(event_values, wanted, strict=True) if not (codes == code).any()
-        ]:
-            raise InvalidInput(
-                f"event_value: {cells.name!r} never holds {examples(absent)}. It has {examples(seen, 10)}."
-            )
-        happened = codes.isin(wanted)
-        others = sorted(written[~happened].dropna().unique())
-        if others:
-            message = f"Read as censored in {cells.name!r}: {examples(others, 10)}"
-            notes = [Note("censored_values", message, tuple(others))]
-    else:
-        happened = codes.str.fullmatch(_EVENT)
-        if not (happened | codes.str.fullmatch(_CENSORED) | codes.isna()).all():
-            raise InvalidInput(
-                f"event: {cells.name!r} holds {examples(seen, 10)}, which is not 0/1, true/false or "
-                "cBioPortal's '1:DECEASED'. Say which value marks an event with event_value (--event-value)."
-            )
-    return np.where(codes.isna(), np.nan, happened.to_numpy(float)), notes

@@ -1,6 +1,6 @@
 """The Cox model of groups and covariates, as hazard ratios with a plain reason for each that is missing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from cleanclust_server.analysis.survival.cox import (
     likelihood_ratio_p,
     proportional_hazards_p,
 )
+from cleanclust_server.analysis.survival.few_events import CLAIM, FEW_EVENTS, checked_cox_p, exact_ratio
 from cleanclust_server.analysis.survival.logrank import chi_square_p
 from cleanclust_server.analysis.survival.outcomes import as_text
 from cleanclust_server.analysis.work import Work
@@ -28,9 +29,10 @@ _RATIO_COLUMNS = ["hazard_ratio", "lower", "upper", "p", "ph_p"]
 
 @dataclass(frozen=True)
 class Regression:
-    """`p` is that of adding the groups to the covariates."""
+    """`p` is that of adding the groups to the covariates, and `chi2_p` its plain chi-square tail."""
 
     p: float
+    chi2_p: float
     concordance: float | None
     ph_p: float | None
     ratios: pd.DataFrame
@@ -39,13 +41,16 @@ class Regression:
 
 @dataclass(frozen=True)
 class _Term:
-    """One variable's columns of the design: one for a number, or one for each level but the reference."""
+    """One variable's columns of the design: one for a number, or one for each level but the reference.
+
+    `events` counts those of each level, the reference included.
+    """
 
     variable: str
     design: Floats
     levels: list[str]
     reference: str = ""
-    eventless: tuple[str, ...] = ()
+    events: dict[str, int] = field(default_factory=dict)
 
 
 def regress(
@@ -73,12 +78,14 @@ def regress(
     owner = np.repeat(np.arange(len(terms)), [len(term.levels) for term in terms])
     masks = [owner == at for at in range(len(terms))]
     fit = fit_cox(time, event, design, work)
-    cox_p = likelihood_ratio_p(fit, fit_cox(time, event, design[:, ~masks[-1]], work))
-    if cox_p is None:
+    reduced = fit_cox(time, event, design[:, ~masks[-1]], work)
+    chi2_p = likelihood_ratio_p(fit, reduced)
+    if chi2_p is None:
         raise NotApplicable(
             f"The covariates {examples(covariates.columns)} already determine the groups, among the samples "
             "that have them all, so the groups can add nothing. Leave out the covariate that repeats them."
         )
+    cox_p = checked_cox_p(chi2_p, time, event, levels_of(groups, "groups")[0], reduced.risk, work)
     *drifts, ph_p = proportional_hazards_p(time, event, design, fit, [*masks, owner >= 0])
     parts = [_ratios(term, fit, mask, drift) for term, mask, drift in zip(terms, masks, drifts, strict=True)]
     ratios = pd.concat([parts[-1], *parts[:-1]], ignore_index=True)
@@ -88,7 +95,7 @@ def regress(
     ]:
         message = f"Hazards may not be proportional for {examples(drifting)}: its ratios average over time"
         notes.append(Note("not_proportional", message, tuple(drifting)))
-    return Regression(cox_p, concordance(time, event, fit.risk), ph_p, ratios, notes)
+    return Regression(cox_p, chi2_p, concordance(time, event, fit.risk), ph_p, ratios, notes)
 
 
 def levels_of(values: pd.Series, what: str) -> tuple[Ints, list[str]]:
@@ -114,23 +121,24 @@ def _lookalikes(term: _Term) -> list[Note]:
     return [Note("similar_levels", message, tuple(alike))] if len(alike) else []
 
 
+def usual_reference(codes: Ints, event: Bools) -> int:
+    """The largest level that has an event: against one with none, no ratio is finite."""
+    return int(np.argmax(np.bincount(codes) * (np.bincount(codes, event) > 0)))
+
+
 def _factor(variable: str, values: pd.Series, event: Bools, reference: str | None = None) -> _Term:
-    """By default the reference is the largest level that has an event: against others no ratio is finite."""
     codes, names = levels_of(values, f"covariates ({variable!r})")
-    has_event = np.bincount(codes, event) > 0
-    base = int(np.argmax(np.bincount(codes) * has_event))
+    events = dict(zip(names, np.bincount(codes[event], minlength=len(names)).tolist(), strict=True))
+    base = usual_reference(codes, event)
     if reference is not None:
-        if reference not in names or not has_event[names.index(reference)]:
+        if not events.get(reference):
             raise NotApplicable(
                 f"reference: group {reference!r} has no events in the Cox model, so every hazard ratio "
                 f"against it would diverge. Choose another, such as {names[base]!r}."
             )
         base = names.index(reference)
     others = [code for code in range(len(names)) if code != base]
-    eventless = tuple(names[code] for code in others if not has_event[code])
-    return _Term(
-        variable, indicators(codes, others), [names[code] for code in others], names[base], eventless
-    )
+    return _Term(variable, indicators(codes, others), [names[code] for code in others], names[base], events)
 
 
 def _covariate(values: pd.Series, event: Bools) -> _Term:
@@ -158,7 +166,7 @@ def _ratios(term: _Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd
         effect, error = fit.coefficients[at], fit.errors[at]
         subject = f"{term.variable} {level!r}" if level else repr(term.variable)
         reason = ""
-        if level in term.eventless:
+        if term.events.get(level) == 0:
             reason = "it has no events, so the estimate diverges towards 0"
         elif fit.confounded[at] or not fit.estimable[at]:
             reason = "it cannot be told apart from the other variables"
@@ -168,10 +176,16 @@ def _ratios(term: _Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd
             reason = "its interval passes a billion" + ("" if level else "; give it in smaller units")
         numbers: list[float | None] = [None] * 4
         if not reason:
-            numbers = [
-                *np.exp(effect + _Z_95 * error * np.array([0, -1, 1])),
-                float(chi_square_p((effect / error) ** 2, 1)),
-            ]
+            ratio, lower, upper = np.exp(effect + _Z_95 * error * np.array([0, -1, 1]))
+            p = float(chi_square_p((effect / error) ** 2, 1))
+            if (
+                level
+                and p <= CLAIM
+                and min(events := (term.events[level], term.events[term.reference])) < FEW_EVENTS
+            ):
+                low, high, exact = exact_ratio(ratio, *events)
+                lower, upper, p = min(lower, low), max(upper, high), max(p, exact)
+            numbers = [ratio, lower, upper, p]
         note = reason and f"No hazard ratio for {subject}: {reason}"
         rows.append((term.variable, level, term.reference, *numbers, drift, note))
     table = pd.DataFrame(rows, columns=["variable", "level", "reference", *_RATIO_COLUMNS, "note"])

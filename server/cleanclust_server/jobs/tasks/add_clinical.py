@@ -4,47 +4,31 @@ from typing import Annotated
 
 from pydantic import Field
 
+from cleanclust.notes import counted
 from cleanclust_ingest.readers.sample_join import join_clinical
 
 from ...store.releases import NewRelease
-from ..datasets import StoredDataset, find_dataset
-from ..inputs import Inputs
+from ..datasets import StoredDataset
 from ..job_work import JobWork
-from ..task import Ref, Task
+from ..next_version import NextVersion
+from ..outcomes import named_outcomes
 from ..uploaded_tables import uploaded_clinical
 from ..uploads import File
 
 
-class AddClinical(Task[StoredDataset]):
-    dataset: Ref
+class AddClinical(NextVersion):
     clinical: Annotated[tuple[File, ...], Field(min_length=1)]
     clinical_by_position: bool = False
     replace: bool = False
 
-    def resolve(self, inputs: Inputs) -> StoredDataset:
-        return find_dataset(inputs, self.dataset)
-
     def run(self, dataset: StoredDataset, work: JobWork) -> list[NewRelease]:
-        old, tables = dataset.release, uploaded_clinical(self.clinical, work)
+        tables = uploaded_clinical(self.clinical, work)
         known = None if self.replace else dataset.clinical
         clinical, notes = join_clinical(
             list(dataset.clinical.index), tables, known, self.clinical_by_position
         )
-        size = 8 * old.summary["rows"] * old.summary["samples"]
-        work.reserve(size, f"reading {old.label}", "Run this on a server with more memory.")
-        return [
-            NewRelease(
-                family="dataset",
-                name=old.name,
-                taxon=old.taxon,
-                source=old.source,
-                tables={
-                    "expression": dataset.expression,
-                    "clinical": clinical,
-                    "rows": dataset.table("rows"),
-                },
-                summary=old.summary | {"fields": clinical.shape[1]},
-                notes=notes,
-                amends=None if "@" in self.dataset or self.options.pin else old,
-            )
-        ]
+        named, columns = named_outcomes(dataset), {*clinical, "", "sample"}
+        kept = [one for one in named if {*one.columns, one.patient} <= columns]
+        lost = (one.name for one in named if one not in kept)
+        notes += counted("lost_outcomes", "Named outcomes dropped with their columns", lost)
+        return [self.version_with(dataset, clinical, kept, notes, work)]

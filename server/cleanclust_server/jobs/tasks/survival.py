@@ -12,21 +12,25 @@ from cleanclust_ingest.readers.sample_join import join_clinical
 from cleanclust_ingest.tables import frame_table
 
 from ...analysis.survival.comparison import compare_survival
-from ...analysis.survival.outcomes import as_text, column
+from ...analysis.survival.outcomes import as_text
 from ...store.results import NewResult
 from ..datasets import StoredDataset, find_dataset
 from ..inputs import Inputs
 from ..job_work import JobWork
-from ..stored_groups import OutcomeColumns, StoredGroups, find_groups_with_outcomes
+from ..outcomes import OutcomeChoice, column
+from ..stored_groups import StoredGroups, find_groups_with_outcomes
 from ..task import Ref, Task
 from ..uploads import File
 
+_STATISTICS = ("logrank_p", "cox_p", "logrank_chi2_p", "cox_chi2_p", "concordance", "ph_p")
 
-class Survival(OutcomeColumns, Task[StoredGroups | StoredDataset]):
+
+class Survival(Task[StoredGroups | StoredDataset]):
     groups: str = ""
     dataset: Ref = ""
     by: str = ""
     labels: File | None = None
+    outcome: OutcomeChoice = OutcomeChoice()
     covariates: list[str] = []
     reference: str | None = None
 
@@ -37,17 +41,20 @@ class Survival(OutcomeColumns, Task[StoredGroups | StoredDataset]):
                 "Say which groups to compare, in one way: a result of subtypes, a dataset with a clinical "
                 "column (by), or a dataset with your own labels."
             )
-        for name in {self.time, self.event} & {self.by, *self.covariates}:
+        source = (
+            find_groups_with_outcomes(inputs, self.groups, self.dataset)
+            if self.groups
+            else find_dataset(inputs, self.dataset)
+        )
+        for name in self.outcome.of(_dataset(source)).columns & {self.by, *self.covariates}:
             raise InvalidInput(
                 f"{name!r} is part of the outcome, so it cannot also explain it. Leave it out."
             )
-        if self.groups:
-            return find_groups_with_outcomes(inputs, self.groups, self.dataset)
-        return find_dataset(inputs, self.dataset)
+        return source
 
     def run(self, source: StoredGroups | StoredDataset, work: JobWork) -> NewResult:
         work.progress("Testing survival")
-        dataset = source.dataset if isinstance(source, StoredGroups) else source
+        dataset = _dataset(source)
         clinical = dataset.clinical
         labels: pd.Series
         if isinstance(source, StoredGroups):
@@ -64,33 +71,41 @@ class Survival(OutcomeColumns, Task[StoredGroups | StoredDataset]):
         covariates = pd.DataFrame(
             {name: column(clinical, name, "covariates") for name in self.covariates}, clinical.index
         )
-        outcome = self.outcome(clinical, grouped)
-        groups = as_text(labels.iloc[outcome.rows])
-        found = compare_survival(
-            outcome.time, outcome.event, groups, covariates.iloc[outcome.rows], self.reference, work
-        )
-        samples = {
-            "sample": groups.index,
-            "group": groups.array,
-            "time": outcome.time,
-            "event": outcome.event,
-        }
+        chosen = self.outcome.of(dataset)
+        outcome, codes = chosen.read(clinical, grouped), pd.factorize(as_text(labels))[0]
+        rows = outcome.counted_rows(codes, covariates)
+        time, event, groups = outcome.time[rows], outcome.event[rows], as_text(labels.iloc[rows])
+        reference = self.reference
+        if reference is None and isinstance(source, StoredGroups) and "reference" in source.result.summary:
+            reference = source.result.summary["reference"]
+            if not (event & (groups == reference) & covariates.iloc[rows].notna().all(axis=1)).any():
+                message = (
+                    f"The first cohort's reference, group {reference}, has no events here: another serves"
+                )
+                reference, notes = None, [*notes, Note("other_reference", message)]
+        found = compare_survival(time, event, groups, covariates.iloc[rows], reference, work)
+        samples = {"sample": groups.index, "group": groups.array, "time": time, "event": event}
         return NewResult(
             tables=found.tables | {"samples": pd.DataFrame(samples)},
             summary={
                 "dataset": dataset.release.label,
                 "grouped_by": grouped_by,
                 "samples": len(groups),
-                "events": int(outcome.event.sum()),
-                **{name: getattr(found, name) for name in ("cox_p", "logrank_p", "concordance", "ph_p")},
+                "events": int(event.sum()),
+                "outcome": chosen.model_dump(),
+                **{name: getattr(found, name) for name in _STATISTICS},
             },
             notes=[
                 *notes,
                 *counted("no_group", "Samples left out for lack of a group", clinical.index[~grouped]),
-                *outcome.notes,
+                *outcome.left_out(codes, rows),
                 *found.notes,
             ],
         )
+
+
+def _dataset(source: StoredGroups | StoredDataset) -> StoredDataset:
+    return source.dataset if isinstance(source, StoredGroups) else source
 
 
 def _uploaded_labels(

@@ -1,22 +1,23 @@
 """Trying every way to subtypes on some datasets, against their outcomes."""
 
 from collections import Counter
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 import pandas as pd
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from cleanclust.errors import InvalidInput, NotApplicable
 from cleanclust.notes import Note
 
-from ...analysis.survival.outcomes import Outcome
+from ...analysis.survival.outcomes import SPLIT_PATIENT, Outcome
 from ...analysis.sweep import Grid, compare_trials, failed_trials, run_trials, tally
 from ...store.results import NewResult
 from ..datasets import StoredDataset, find_dataset
 from ..gene_selection import Count, GapRule, GroupCount, Method, SharedSettings, usable_genes
 from ..inputs import Inputs
 from ..job_work import JobWork
-from ..stored_groups import OutcomeColumns
+from ..outcomes import OutcomeChoice
 from ..task import Model, Ref, Task
 
 T = TypeVar("T")
@@ -29,17 +30,19 @@ Distinct = Annotated[
 
 class SweepDataset(Model):
     dataset: Ref
-    k: GroupCount = "gap"
-    outcomes: Distinct[OutcomeColumns] = [OutcomeColumns()]
+    k: GroupCount = "stable"
+    outcomes: Distinct[OutcomeChoice] = [OutcomeChoice()]
 
     def read_outcomes(self, dataset: StoredDataset) -> dict[str, Outcome | InvalidInput | NotApplicable]:
-        """By the time column's name, or by more where that alone would not tell them apart."""
-        uses = Counter(columns.time for columns in self.outcomes)
+        """By name. An unnamed one goes by its time columns, or by more where those are also another's."""
+        chosen = [choice.of(dataset) for choice in self.outcomes]
+        uses = Counter(tuple(one.time) for one in chosen)
         found: dict[str, Outcome | InvalidInput | NotApplicable] = {}
-        for columns in self.outcomes:
-            name = "/".join([columns.time, *[columns.event, *columns.event_value] * (uses[columns.time] > 1)])
+        for one in chosen:
+            parts = [*one.time, one.event, *one.event_value] if uses[tuple(one.time)] > 1 else one.time
+            name = one.name or "/".join(parts)
             try:
-                found[name] = columns.outcome(dataset.clinical)
+                found[name] = one.read(dataset.clinical)
             except (InvalidInput, NotApplicable) as reason:
                 found[name] = reason
         return found
@@ -51,6 +54,13 @@ class Sweep(SharedSettings, GapRule, Task[list[StoredDataset]]):
     counts: Distinct[Count] = ["1000", "1%", "poly", "gmm"]
     methods: Distinct[Method] = ["kmeans", "ward", "average"]
     permutations: int = Field(1000, ge=20, le=1_000_000)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gap_rule_means_the_gap(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if "gap_rule" not in given:
+            return given
+        return given | {"datasets": [{"k": "gap", **entry} for entry in given.get("datasets", [])]}
 
     def resolve(self, inputs: Inputs) -> list[StoredDataset]:
         datasets = [find_dataset(inputs, entry.dataset) for entry in self.datasets]
@@ -72,8 +82,8 @@ class Sweep(SharedSettings, GapRule, Task[list[StoredDataset]]):
         for entry, dataset, own in zip(self.datasets, datasets, outcomes, strict=True):
             name = dataset.release.name if versions[dataset.release.name] == 1 else dataset.release.label
             try:
-                chooser = usable_genes(dataset, work, self.seed)
-                trials = run_trials(chooser, None if entry.k == "gap" else entry.k, grid, work)
+                chooser = usable_genes(dataset, work)
+                trials = run_trials(chooser, entry.k, grid, work)
                 remarks = chooser.notes
             except NotApplicable as reason:
                 trials, remarks = failed_trials(grid, str(reason)), []
@@ -84,11 +94,18 @@ class Sweep(SharedSettings, GapRule, Task[list[StoredDataset]]):
                 parts.append(
                     rows.assign(dataset=name, outcome=outcome_name)[["dataset", "outcome", *rows.columns]]
                 )
-                remarks = [Note("not_tested", usable)] if isinstance(usable, str) else usable.notes
+                remarks = [Note("not_tested", usable)] if isinstance(usable, str) else _left_out(usable)
                 notes += _about(f"{name}, {outcome_name}", remarks)
         table = pd.concat(parts, ignore_index=True)
+        split = table["note"].str.startswith(SPLIT_PATIENT)
+        if split.any() and table["logrank_p"].isna().all():
+            raise NotApplicable(table["note"][split].iloc[0])
         summary = {"datasets": len(datasets), "outcomes": len(parts), "rows": len(table)}
         return NewResult(tables={"table": table, "tally": tally(table)}, summary=summary, notes=notes)
+
+
+def _left_out(outcome: Outcome) -> list[Note]:
+    return outcome.left_out(np.zeros(len(outcome.time), int), outcome.one_row_each())
 
 
 def _about(subject: str, notes: list[Note]) -> list[Note]:

@@ -1,27 +1,31 @@
 """Carrying subtypes to a second cohort, and testing survival there."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from cleanclust.errors import NotApplicable
+from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
 
-from ...analysis.centroids import FEWEST_SHARED_GENES, nearest_centroid
 from ...analysis.kernel import Floats, Ints
 from ...analysis.preparation import fill_missing, one_row_per_gene, usable_rows
+from ...analysis.survival.regression import usual_reference
+from ...analysis.validation import FEWEST_SHARED_GENES, Assignment, copied_samples, nearest_centroid
 from ...store.results import NewResult
 from ..datasets import StoredDataset, find_dataset, named_rows
 from ..gene_selection import orthologs_between, translated
 from ..inputs import Inputs
 from ..job_work import JobWork
 from ..orthologs import Orthologs
-from ..stored_groups import OutcomeColumns, StoredGroups, chosen_values, find_groups
+from ..outcomes import OutcomeChoice, named_outcomes
+from ..stored_groups import StoredGroups, find_groups
 from ..task import Ref, Task
 from .survival import Survival
 
 _FEWEST_SAMPLES = 10
+_GENES_TO_TELL_COPIES = 1000
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,14 @@ class Cohorts:
     orthologs: Orthologs | None
 
 
-class Validate(OutcomeColumns, Task[Cohorts]):
+class Validate(Task[Cohorts]):
     groups: str
     dataset: Ref
+    outcome: OutcomeChoice = OutcomeChoice()
     covariates: list[str] = []
+    reference: str | None = None
     assign_only: bool = False
+    seed: int = 0
 
     def resolve(self, inputs: Inputs) -> Cohorts:
         second = find_dataset(inputs, self.dataset)
@@ -45,32 +52,51 @@ class Validate(OutcomeColumns, Task[Cohorts]):
         )
 
     def run(self, cohorts: Cohorts, work: JobWork) -> NewResult:
-        label = cohorts.second.release.label
-        outcome = self.model_dump(include=set(OutcomeColumns.model_fields))
-        made = _assign(cohorts, work)
+        second, label = cohorts.second, cohorts.second.release.label
+        reference = self._reference(cohorts.first)
+        made, assignment = _assign(cohorts, self.seed, work)
+        made.summary = {**made.summary, "reference": reference}
         if self.assign_only:
             return made
-        unasked = OutcomeColumns(**outcome) == OutcomeColumns() and not self.covariates
-        if unasked and not {self.time, self.event} <= set(cohorts.second.clinical.columns):
+        asked = self.outcome != OutcomeChoice() or self.covariates or named_outcomes(second)
+        if not asked and not {"time", "event"} <= set(second.clinical.columns):
             made.notes = [
                 *made.notes,
                 Note("not_tested", f"Survival was not tested: name an outcome of {label}"),
             ]
             return made
+        outcome = self.outcome.of(second).read(second.clinical)
+        if not assignment.enough_classified:
+            return made
         # A test refers to stored groups, so the assignment is stored on its own first.
-        assigned = work.subtask(Validate(groups=self.groups, dataset=label, assign_only=True))
-        test = work.subtask(
-            Survival(groups=assigned.id, dataset=label, covariates=self.covariates, **outcome)
-        )
-        made.summary = {**made.summary, "survival": test.id}
+        assigned = work.subtask(self.model_copy(update={"dataset": label, "assign_only": True}))
+        options = {"outcome": self.outcome, "covariates": self.covariates, "reference": self.reference}
+        test = work.subtask(Survival.model_validate({"groups": assigned.id, "dataset": label, **options}))
+        made.summary = {**made.summary, "outcome_p": assignment.outcome_p(outcome, work), "survival": test.id}
         made.notes = [*made.notes, *(Note(note.code, note.message) for note in test.record.notes)]
         return made
 
+    def _reference(self, first: StoredGroups) -> str:
+        """The group that `survival` takes as the reference in the first cohort, or else its largest."""
+        names, codes = first.codes()
+        if self.reference is not None:
+            if self.reference not in map(str, names):
+                raise InvalidInput(
+                    f"reference: {self.reference!r} is not one of the groups {examples(names, 20)}."
+                )
+            return self.reference
+        for choice in (self.outcome, OutcomeChoice()):
+            with suppress(InvalidInput, NotApplicable):
+                outcome = choice.of(first.dataset).read(first.dataset.clinical, codes >= 0)
+                rows = outcome.counted_rows(codes)
+                return str(names[usual_reference(codes[rows], outcome.event[rows])])
+        return str(names[np.bincount(codes[codes >= 0]).argmax()])
 
-def _assign(cohorts: Cohorts, work: JobWork) -> NewResult:
+
+def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assignment]:
     work.progress("Matching genes")
     names, codes = cohorts.first.codes()
-    first, second = chosen_values(cohorts.first.result), cohorts.second.expression
+    first, second = cohorts.first.dataset.expression, cohorts.second.expression
     label = cohorts.second.release.label
     if second.shape[1] < _FEWEST_SAMPLES:
         raise NotApplicable(
@@ -80,27 +106,59 @@ def _assign(cohorts: Cohorts, work: JobWork) -> NewResult:
         )
     work.reserve(24 * second.size, f"reading {label}", "Import fewer rows or samples.")
     values = second.to_numpy(np.float64)
-    genes = named_rows(cohorts.first.dataset, cohorts.first.dataset.expression.index.get_indexer(first.index))
+    chosen = first.index.get_indexer(pd.Index(cohorts.first.result.table("genes")["id"]))
+    # Further genes only help to tell a copied sample from a like one.
+    spread = cohorts.first.result.table("spread").query("not chosen").nlargest(_GENES_TO_TELL_COPIES, "sd")
+    rows = np.append(chosen, first.index.get_indexer(pd.Index(spread["id"])))
+    genes = named_rows(cohorts.first.dataset, rows)
     partners = _partners(genes, cohorts, values)
-    shared = partners >= 0
+    found = partners >= 0
+    genes, shared = genes[: len(chosen)], found[: len(chosen)]
     if shared.sum() < FEWEST_SHARED_GENES:
         raise NotApplicable(
             f"Only {shared.sum()} of the {len(genes):,} genes of {cohorts.first.result.id} vary in {label}, "
             f"and centroids take {FEWEST_SHARED_GENES}. Where the two name genes differently, load the gene "
             "table, or import with a probe table."
         )
-    ids = second.index[partners[shared]].to_numpy(object)
-    matched, notes = fill_missing(values[partners[shared]], ids)
-    assigned = nearest_centroid(fill_missing(first.to_numpy()[shared], ids)[0], codes, matched)
-    samples = pd.DataFrame({"sample": second.columns, **assigned._asdict()}).rename(
-        columns={"labels": "group"}
+    ids = second.index[partners[found]].to_numpy(object)
+    ours = fill_missing(first.to_numpy(np.float64)[rows[found]], ids)[0]
+    copies = copied_samples(ours, fill_missing(values[partners[found]], ids)[0], work)
+    if len(copied := np.flatnonzero(copies >= 0)):
+        raise NotApplicable(
+            f"{label} is no independent cohort: by their values, {len(copied):,} of its samples are the same "
+            f"as samples that made the groups ({examples(second.columns[copied])}; the first is "
+            f"{first.columns[copies[copied[0]]]!r} of {cohorts.first.dataset.release.label}). "
+            "Import the second cohort without them."
+        )
+    ids = ids[: shared.sum()]
+    theirs, notes = fill_missing(values[partners[found][: len(ids)]], ids)
+    assigned = nearest_centroid(ours[: len(ids)], codes, theirs, seed, work)
+    classified = assigned.labels >= 0
+    samples = pd.DataFrame(
+        {
+            "sample": second.columns,
+            "group": pd.Series(names[assigned.labels], dtype="Int64").where(classified),
+            "correlation": assigned.correlation,
+            "margin": assigned.margin,
+        }
     )
-    samples["group"] = names[assigned.labels]
     repeated = second.columns.intersection(first.columns)
-    return NewResult(
+    result = NewResult(
         tables={"samples": samples, "genes": genes[shared].assign(matched=ids).reset_index(drop=True)},
-        summary={"dataset": label, "samples": len(samples), "genes": len(ids)},
+        summary={
+            "dataset": label,
+            "samples": len(samples),
+            "classified": int(classified.sum()),
+            "genes": len(ids),
+            "least_correlation": assigned.least_correlation,
+            "fit_p": assigned.fit_p,
+            "outcome_p": None,
+            "held": assigned.enough_classified and assigned.fit_p <= 0.05,
+        },
         notes=[
+            *counted(
+                "unclassified", "Samples that fit no group better than chance", second.columns[~classified]
+            ),
             *counted(
                 "not_shared",
                 f"Chosen genes left out, with no usable row of their own in {label}",
@@ -109,12 +167,15 @@ def _assign(cohorts: Cohorts, work: JobWork) -> NewResult:
             *notes,
             *counted(
                 "shared_samples",
-                "Sample ids in both cohorts (if the same patients, no independent test)",
+                "Sample ids in both cohorts, with other values",
                 repeated,
             ),
-            *counted("empty_groups", "Groups that no sample joined", np.setdiff1d(names, samples["group"])),
+            *counted(
+                "empty_groups", "Groups that no sample joined", np.delete(names, assigned.labels[classified])
+            ),
         ],
     )
+    return result, assigned
 
 
 def _partners(genes: pd.DataFrame, cohorts: Cohorts, values: Floats) -> Ints:
@@ -128,7 +189,7 @@ def _partners(genes: pd.DataFrame, cohorts: Cohorts, values: Floats) -> Ints:
     if not cohorts.orthologs:
         # One id on two platforms can be two genes, so it counts only where the genes do not disagree.
         namesakes = genes.merge(theirs, on="id", how="left", suffixes=("", "_theirs"))
-        pair = namesakes[["gene_id", "gene_id_theirs"]]
-        same = namesakes["row"].where(pair.nunique(axis=1) < 2)
+        one, other = namesakes["gene_id"], namesakes["gene_id_theirs"]
+        same = namesakes["row"].where(one.isna() | other.isna() | (one == other))
         found = same.fillna(found.mask(found.isin(same)))
     return found.mask(found.duplicated()).fillna(-1).to_numpy(np.int64)

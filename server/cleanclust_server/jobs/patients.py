@@ -1,0 +1,49 @@
+"""Which samples come from one patient."""
+
+import numpy as np
+import pandas as pd
+
+from cleanclust_ingest.readers.clinical import barcode_fields, is_id_name, patient_column
+
+from ..analysis.kernel import Bools, Floats
+from ..analysis.survival.outcomes import as_text
+
+
+def find_patients(
+    clinical: pd.DataFrame, named: str, time: Floats, event: Bools
+) -> tuple["pd.Series[str]", str]:
+    """Each sample's patient, and what told. The column `named` settles it; "sample" makes each its own."""
+    samples = clinical.index.to_series()
+    if named == "sample":
+        return samples, "sample"
+    by_barcode = _patients(samples)
+    name = named or patient_column(clinical.columns)
+    if not name and by_barcode.is_unique:
+        name = _column_that_outcomes_follow(clinical[~np.isnan(time)], (time + 1j * event)[~np.isnan(time)])
+    if not name:
+        return by_barcode, "barcode"
+    return _patients(as_text(clinical[name])).fillna(by_barcode), repr(name)
+
+
+def _patients(ids: "pd.Series[str]") -> "pd.Series[str]":
+    return ids.map(lambda name: "-".join(barcode_fields(name)[:3]) or name, na_action="ignore").astype("str")
+
+
+def _column_that_outcomes_follow(clinical: pd.DataFrame, outcomes: np.ndarray) -> str | None:
+    """The column of ids whose repeats all have one outcome, where chance would hardly give that."""
+    _, codes, sizes = np.unique(outcomes, return_inverse=True, return_counts=True)
+    if sizes.max() == 1:
+        return None
+    chance = (sizes * (sizes - 1)).sum() / (len(codes) * (len(codes) - 1))
+    repeats = {}
+    for name in clinical:
+        # Numbers and dates can be the same follow-up in other units, which ties when the time does.
+        numeric = clinical[name].dtype == float
+        if (numeric and not is_id_name(name)) or 2 * clinical[name].count() < len(clinical):
+            continue
+        ids = as_text(clinical[name])
+        if is_id_name(name) or ids.str.contains(r"^[A-Za-z]|^0\d+$|[A-Za-z].*[A-Za-z]\d").mean() > 0.5:
+            kinds = pd.Series(codes).groupby(_patients(ids).to_numpy()).nunique()
+            if kinds.max() == 1 and chance ** (count := ids.count() - len(kinds)) < 0.05:
+                repeats[name] = count
+    return max(repeats, key=repeats.__getitem__, default=None)
