@@ -119,7 +119,7 @@ def _modules(scores: Scores) -> pd.DataFrame:
     if "label" in modules:
         return modules
     labels = list(map(sets.title, texts(modules["set_id"]), texts(modules["name"])))
-    return modules.assign(label=labels, core=[[] for _ in labels]).drop_duplicates("node")
+    return modules.assign(label=labels, core=modules["genes"].str[:0]).drop_duplicates("node")
 
 
 def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def sweep(
 def only(tested: Tested, chosen: Bools) -> Tested:
     """As if the other clusters had no score and no terms."""
     terms = np.repeat(chosen, tested.term_counts)
-    by_term = (values[terms] for values in (tested.sets, tested.overlaps, tested.p_scores, tested.q_scores))
+    by_term = tested.sets[terms], tested.overlaps[terms], tested.p_scores[terms], tested.q_scores[terms]
     return Tested(tested.drawn, tested.scores * chosen, tested.term_counts * chosen, *by_term)
 
 
