@@ -12,7 +12,7 @@ import pandas as pd
 
 import cleanclust
 from cleanclust.results.survival import Sweep
-from cleanclust_server.analysis.survival.logrank import logrank_p, search_adjusted_p
+from cleanclust_server.analysis.survival.logrank import chi_square_logrank, search_adjusted_p
 
 from .clean_paper import ROOT, markdown
 
@@ -53,7 +53,7 @@ def best_of_each(sweep: Sweep) -> str:
     table = sweep.table
     table["searched"] = table.groupby(["dataset", "outcome"])["p_adjusted"].transform("count")
     best = table[table["best"]].assign(best=table["ranking"] + "/" + table["count"] + "/" + table["method"])
-    tests = ["cox_p", "logrank_p", "p_adjusted"]
+    tests = ["p_adjusted", "cox_p", "logrank_p"]
     return markdown(
         best[["dataset", "outcome", "searched", "best", "k"]].join(best[tests].map("{:.2g}".format))
     )
@@ -63,7 +63,7 @@ def tally(sweep: Sweep) -> str:
     table = sweep.tally
     combinations = table[table["factor"] == "combination"]
     shown = (table["factor"] != "combination") | (table["level"] == PAPERS_BEST)
-    leaders = combinations.index[combinations["found"] == combinations["found"].max()]
+    leaders = combinations.index[combinations["found_adjusted"] == combinations["found_adjusted"].max()]
     return markdown(table[shown | table.index.isin(leaders)])
 
 
@@ -81,7 +81,9 @@ def shuffled_outcomes(lab: cleanclust.Lab, sweep: Sweep, cohort: str) -> str:
     This calls the sweep's own tests directly, which spares a Cox model for each grouping and shuffle.
     """
     rows = sweep.table.query("dataset == @cohort and outcome == 'time' and logrank_p.notna()")
-    settings = rows[["ranking", "count", "method"]].to_dict("records")
+    # As a number, the gmm count chooses the same genes without being fitted again for each combination.
+    gmm = rows.query("ranking == 'sd' and count == 'gmm'")["genes"].iloc[0]
+    settings = rows.replace({"count": {"gmm": str(gmm)}})[["ranking", "count", "method"]].to_dict("records")
     everything = np.array([lab.subtypes(cohort, k=K, **one).labels - 1 for one in settings])
     searched = rows["p_adjusted"].notna().to_numpy()
     clinical, rng = lab.dataset(cohort).clinical, np.random.default_rng(0)
@@ -89,14 +91,14 @@ def shuffled_outcomes(lab: cleanclust.Lab, sweep: Sweep, cohort: str) -> str:
     for seed in range(SHUFFLES):
         shuffled = clinical.iloc[rng.permutation(len(clinical))]
         time, event = shuffled["time"].to_numpy(float, copy=True), shuffled["event"].to_numpy() == 1
-        plain = np.array([logrank_p(time, event, labels) or 1 for labels in everything])
+        plain = chi_square_logrank(time, event, everything)
         adjusted = search_adjusted_p(
             time, event, everything[searched], sweep.parameters["permutations"], seed
         )
         bests.append((plain.min(), plain[searched].min(), adjusted.min()))
     names = [
-        f"`logrank_p` of all {len(rows)} combinations",
-        f"`logrank_p` of the {searched.sum()} with no group of under 5",
+        f"`logrank_chi2_p` of all {len(rows)} combinations",
+        f"`logrank_chi2_p` of the {searched.sum()} with no group of under 5",
         "`p_adjusted`",
     ]
     shares = [f"{share:.1%}" for share in (np.array(bests) < 0.05).mean(axis=0)]

@@ -63,8 +63,13 @@ def test_the_default_gmm_count_is_the_excess_over_the_null():
     assert checked_gmm_count(real, null, None) == 300 - 50
 
 
+def test_an_fdr_finds_a_few_clear_genes_among_many():
+    null = np.repeat([0.0, 1], [9900, 100])
+    assert checked_gmm_count(np.r_[null, np.full(20, 5)], null, 0.01) == 20
+
+
 def test_too_few_gmm_genes_names_an_fdr_that_works():
-    real, null = np.arange(100.0), np.r_[95.5, 80.5, 80.5, 80.5, np.full(20, 70.5), np.zeros(76)]
+    real, null = np.arange(100.0), np.repeat([95.5, 80.5, 70.5, 0], [10, 30, 200, 760])
     with pytest.raises(NotApplicable, match="leaves 4 genes") as refusal:
         checked_gmm_count(real, null, 0.01)
     assert checked_gmm_count(real, null, float(re.search(r"fdr=(0.\d+)", str(refusal.value))[1])) == 19

@@ -49,44 +49,38 @@ def separation(mixtures: Mixtures, floor: float) -> Floats:
 
 def checked_gmm_count(real: Floats, null: Floats, fdr: float | None) -> int:
     """The count from the T of real and of normal genes. Refused where it is too small to mean anything."""
-    count, mixed = _count(real, null, fdr), np.count_nonzero(real)
-    share = (np.count_nonzero(null) + 1) / (len(null) + 2)
-    noise = _NOISE_SDS * len(real) * np.sqrt(share * (1 - share) * (1 / len(real) + 1 / len(null)))
-    excess, others = _count(real, null, None), "a fixed count, a percentage or 'poly'"
-    if excess < max(noise, FEWEST_GENES):
-        raise NotApplicable(
-            f"count: 'gmm' finds {mixed:,} genes that are not normal, too close to the {mixed - excess:,} "
-            f"that chance gives. Use {others}."
-        )
-    if count >= FEWEST_GENES:
+    counts, shares = _tails(real, null)
+    expected, floored = len(real) * shares, np.maximum(shares, 1 / len(null))
+    noise = len(real) * np.sqrt(floored * (1 - floored) * (1 / len(real) + 1 / len(null)))
+    clear = (counts >= FEWEST_GENES) & (counts - expected > _NOISE_SDS * noise)
+    count, others = _count(real, null, fdr), "a fixed count, a percentage or 'poly'"
+    if count >= FEWEST_GENES and (clear[0] if fdr is None else clear[counts == count].any()):
         return count
-    counts, rates = _false_rates(real, null, 0)
+    if fdr is None or not clear.any():
+        raise NotApplicable(
+            f"count: 'gmm' finds {counts[0]:,} genes that are not normal, too close to the "
+            f"{expected[0]:,.0f} that chance gives. Use {others}."
+        )
     # Rounded up, so that the figure in the message works when it is typed back.
-    lowest = np.ceil(rates[counts >= FEWEST_GENES].min() * 1e4 + 1e-9) / 1e4
+    lowest = np.ceil((expected[clear] / counts[clear]).min() * 1e4 + 1e-9) / 1e4
     raise NotApplicable(
-        f"count: 'gmm' leaves {count} genes at an FDR of {fdr:g}, fewer than {FEWEST_GENES}. The lowest that "
-        f"leaves enough is fdr={lowest:g}. Use that, no fdr ({excess:,} genes), {others}."
+        f"count: 'gmm' leaves {count:,} genes at an FDR of {fdr:g}, too few to tell from chance. The lowest "
+        f"that leaves enough is fdr={lowest:g}. Use that, {others}."
     )
 
 
 def _count(real: Floats, null: Floats, fdr: float | None, errors: int = 0) -> int:
-    """The count, were the null's shares higher by so many standard errors."""
+    counts, shares = _tails(real, null, errors)
     if fdr is None:
-        return round(np.count_nonzero(real) - len(real) * float(_share(null, np.zeros(1), errors)[0]))
-    counts, rates = _false_rates(real, null, errors)
-    return int(counts[rates <= fdr].max(initial=0))
+        return round(counts[0] - len(real) * shares[0])
+    return int(counts[len(real) * shares <= fdr * counts].max(initial=0))
 
 
-def _false_rates(real: Floats, null: Floats, errors: int) -> tuple[Ints, Floats]:
-    """At each cutoff on T, the real genes that reach it, and the share of them that the null explains."""
-    cutoffs = np.unique(real[real > 0])
-    counts = len(real) - np.searchsorted(np.sort(real), cutoffs)
-    return counts, len(real) * _share(null, cutoffs, errors) / counts
-
-
-def _share(null: Floats, cutoffs: Floats, errors: int) -> Floats:
-    above = len(null) - np.searchsorted(np.sort(null), cutoffs, "right")
-    return (above + errors * np.sqrt(above + 1)) / len(null)
+def _tails(real: Floats, null: Floats, errors: int = 0) -> tuple[Ints, Floats]:
+    """At 0 and at each real T: the real genes past it, and the null's share, plus some standard `errors`."""
+    cutoffs = np.concatenate([[np.finfo(np.float64).tiny], np.unique(real[real > 0])])
+    counts, above = (len(side) - np.searchsorted(np.sort(side), cutoffs) for side in (real, null))
+    return counts, (above + errors * np.sqrt(above + 1)) / len(null)
 
 
 def _fit(values: Floats) -> Fitted:

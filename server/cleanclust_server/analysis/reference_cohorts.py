@@ -48,7 +48,7 @@ def each_cohort(
     """`measure(study, work, number)` for each numbered cohort."""
     if samples <= MOST_SAMPLES_SIDE_BY_SIDE:
         return work.map(measure, numbers, study, SERIAL, stage=stage, remote=True)
-    found = []
+    found: list[T] = []
     for number in numbers:
         work.progress(stage, len(found), len(numbers))
         found.append(measure(study, work, number))

@@ -51,7 +51,8 @@ def group_samples(
     """Exactly k groups of the rows of `points`. "stable" always measures their `stability`."""
     splitter = _Splitter(points, method, metric, seed, work)
     resampler = Resampler(points, method, metric, seed, work)
-    kept, gap, measured, notes = np.arange(len(points)), None, None, []
+    kept: Ints = np.arange(len(points))
+    gap, measured, notes = None, None, []
     if k == "stable":
         kept, k, measured = resampler.choose(splitter.split)
         if k == 1:

@@ -66,8 +66,8 @@ def consensus(matrix: pd.DataFrame, groups: "pd.Series[int]") -> Sheet:
     image = axes.imshow(matrix, shades, vmin=0, vmax=1, extent=(0, count, count, 0), interpolation="none")
     sizes = groups.value_counts().sort_index()
     for group, size, stop in zip(sizes.index, sizes, sizes.cumsum(), strict=True):
-        style = {"color": palette.category(group - 1), "linewidth": 0, "clip_on": False}
-        axes.add_patch(Rectangle((stop - size, -0.04 * count), size, 0.03 * count, **style))
+        corner, colour = (stop - size, -0.04 * count), palette.category(group - 1)
+        axes.add_patch(Rectangle(corner, size, 0.03 * count, color=colour, linewidth=0, clip_on=False))
     middles = (sizes.cumsum() - sizes / 2).tolist()
     axes.set_yticks(middles, map(str, sizes.index))
     axes.set(xticks=[], xlabel=f"{count:,} samples", ylabel="Group")
