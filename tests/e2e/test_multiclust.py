@@ -38,7 +38,7 @@ def test_genes_groups_and_p_values(lab, cohort):
             assert groups.within_ss <= 1.002 * theirs["within_ss"] if method == "kmeans" else same
             if same:
                 fit = lab.survival(groups, time="time", event="event")
-                assert (fit.cox_p, fit.logrank_p) == pytest.approx(
+                assert (fit.cox_p, fit.logrank_chi2_p) == pytest.approx(
                     (theirs["cox_p"], theirs["logrank_p"]), rel=1e-4
                 )
 
@@ -86,7 +86,7 @@ def test_the_packages_own_example_runs(lab):
 
 def test_tiny_groups_are_listed_but_never_best(lab):
     table = lab.sweep(["duke"], k=4, rankings=["sd"], counts=[1000]).table.set_index("method")
-    assert table.loc["average", "logrank_p"] == pytest.approx(0.00426378, rel=1e-4)
+    assert table.loc["average", "logrank_chi2_p"] == pytest.approx(0.00426378, rel=1e-4)
     assert table.loc["average", "p_adjusted"] is pd.NA
     assert "too small" in table.loc["average", "note"]
     assert list(table.index[table["best"]]) == ["ward"]
@@ -104,9 +104,9 @@ def test_cbioportal_outcomes(lab):
     samples = pd.read_csv(clinical[0], sep="\t", comment="#")["SAMPLE_ID"]
     values = pd.DataFrame(np.random.default_rng(0).normal(size=(3, len(samples))), list("abc"), samples)
     lab.import_dataset("tcga", values, species="human", clinical=clinical)
-    halves = pd.Series(np.arange(len(samples)) % 2, samples)
+    halves = pd.Series(pd.factorize(samples.str[:12])[0] % 2, samples)
     fit = lab.survival("tcga", labels=halves, time="OS_MONTHS", event="OS_STATUS")
-    assert list(fit.groups[["samples", "events"]].sum()) == [808, 87]
+    assert list(fit.groups[["samples", "events"]].sum()) == [805, 87]  # 808 samples, each patient once
     with pytest.raises(NotApplicable, match="no events"):
         lab.survival("tcga", labels=halves, time="DFS_MONTHS", event="DFS_STATUS")
 

@@ -11,9 +11,9 @@ from cleanclust_server.analysis.consensus import consensus_matrix, evidence_by_k
 from cleanclust_server.analysis.kernel import Floats, Ints
 from cleanclust_server.analysis.kmeans import distinct_rows
 from cleanclust_server.analysis.reference_cohorts import MOST_GROUPS
+from cleanclust_server.analysis.survival.comparison import SMALL_GROUP
 from cleanclust_server.analysis.work import Work, block_rng
 
-SMALL_GROUP = 5
 MOST_SAMPLES = 2000
 _FEWEST_SAMPLES = 4
 # A handful of samples can hardly reach 1%, however clear their groups.

@@ -36,12 +36,11 @@ class Markers(Task[Resolved]):
 
     def run(self, resolved: Resolved, work: JobWork) -> NewResult:
         groups, enricher = resolved
-        names, _ = groups.codes()
-        grouped = groups.labels.notna().to_numpy()
-        codes = np.searchsorted(names, groups.labels.dropna().to_numpy(np.int64))
+        names, codes = groups.codes()
+        grouped = codes >= 0
         chooser = usable_genes(groups.dataset, work)
         values, parts = chooser.values if grouped.all() else chooser.values[:, grouped], []
-        for name, contrast in zip(names, contrasts(values, codes), strict=True):
+        for name, contrast in zip(names, contrasts(values, codes[grouped]), strict=True):
             strength = contrast.effect if self.direction == "up" else -contrast.effect
             rows = np.argsort(-strength, kind="stable")[: min(self.top, np.count_nonzero(strength > 0))]
             effect, mean, rest = (column[rows] for column in contrast)

@@ -18,7 +18,7 @@ from ...analysis.sample_groups import (
     silhouettes,
     within_ss,
 )
-from ...analysis.stable_k import SMALL_GROUP
+from ...analysis.survival.comparison import SMALL_GROUP
 from ...store.results import NewResult
 from ..clusterings import linkage_table
 from ..gene_selection import GapRule, GeneSelection, GroupCount, Method, Source
