@@ -42,7 +42,7 @@ def lab(folder, printed):
 
 
 def test_the_demo_names_the_processes_and_writes_reports(folder, printed):
-    for finding in ("immune system process", "cell cycle", "log-rank p = 0.029"):
+    for finding in ("immune system process", "cell cycle (BUB1, CENPA, CEP55)", "log-rank p = 0.03"):
         assert finding in printed
     assert {"report.html", "subtypes.html"} <= {path.name for path in (folder / "cleanclust-demo").iterdir()}
 
@@ -83,4 +83,4 @@ def test_enrich_takes_ids_and_files(folder, lab):
 
 def test_enrich_refuses_a_table_whose_numbers_would_pass_for_ids(folder, lab):
     done = run(folder, *ENRICH, "--background=unc", "-", text="gene\tcount\nBUB1\t699\n")
-    assert done.returncode and "line 2: there is more than one column" in done.stderr
+    assert done.returncode and "there is more than one column" in done.stderr

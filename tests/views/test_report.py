@@ -248,7 +248,7 @@ def test_scores_without_a_module_and_a_bare_clustering_still_have_their_heat_map
 def test_survival_shows_its_tests_and_the_samples_by_group(opened, fit, groups):
     page = opened(fit)
     headlines = page.locator(".headlines dd").all_inner_texts()
-    assert list(map(float, headlines[2:])) == pytest.approx([fit.cox_p, fit.logrank_p], rel=0.051)
+    assert list(map(float, headlines[:2])) == pytest.approx([fit.logrank_p, fit.cox_p], rel=0.051)
     assert shown(page, "groups")["Events"].astype(int).tolist() == fit.groups["events"].tolist()
     assert (
         shown(page, "samples").set_index("Sample")["Group"].astype(int).to_dict() == groups.labels.to_dict()
@@ -267,11 +267,14 @@ def test_survival_shows_its_tests_and_the_samples_by_group(opened, fit, groups):
 
 def test_a_validation_shows_the_tests_of_the_second_cohort(opened, studio, groups):
     validation = studio.validate(groups, "second", time="time", event="event")
-    page, fit = opened(validation), validation.survival
+    page = opened(validation)
     assert page.locator("h1").inner_text().startswith("second@1")
     headlines = page.locator(".headlines dd").all_inner_texts()
-    assert list(map(float, headlines[2:])) == pytest.approx([fit.cox_p, fit.logrank_p], rel=0.051)
-    assert shown(page, "table-samples")["group"].astype(int).tolist() == validation.labels.tolist()
+    assert list(map(float, headlines[:2])) == pytest.approx(
+        [validation.fit_p, validation.outcome_p], rel=0.051
+    )
+    listed = pd.to_numeric(shown(page, "table-samples")["group"], errors="coerce")
+    np.testing.assert_array_equal(listed, validation.labels.astype(float))
 
 
 def test_the_page_survives_a_window_with_no_room(opened, scores):
