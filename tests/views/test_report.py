@@ -253,7 +253,7 @@ def test_survival_shows_its_tests_and_the_samples_by_group(opened, fit, groups):
     assert (
         shown(page, "samples").set_index("Sample")["Group"].astype(int).to_dict() == groups.labels.to_dict()
     )
-    assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 4
+    assert page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 7
 
     seen = cells(page).query("Value != 'missing'").sort_values("clientX")
     assert seen["Group"].astype(int).tolist() == groups.labels[seen["Sample"]].tolist()
