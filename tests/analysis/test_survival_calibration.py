@@ -171,10 +171,20 @@ def test_validation_of_meaningless_groups(null):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("cohort", ["unc", "duke", "scanb"])
+def test_breast_subtypes_do_not_hold_in_leukaemia(cohort):
+    probes = pd.read_table(shared("cohorts/hgu95av2.probes.tsv.gz"), index_col=0)
+    symbols = probes.reset_index().merge(pd.read_table(shared("cohorts/symbols.entrez.tsv.gz")))
+    symbols = symbols.drop_duplicates("symbol")
+    leukaemia = expression("all").loc[symbols["probe"]].set_axis(symbols["symbol"])
+    assert not nearest_centroid(*carried(expression(cohort), leukaemia)).held
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("cohort", ["duke", "scanb"])
 def test_real_subtypes_hold_and_no_tumour_is_taken_for_a_copy(cohort):
     first, labels, second = carried(expression("unc"), expression(cohort))
-    assert validated(first, labels, second, *outcomes(cohort))["fit_p"] <= 0.01
+    assert nearest_centroid(first, labels, second).held
     assert (copied_samples(first, second) < 0).all()
     for table in (first, second):
         assert (copied_samples(table[:, ::2], table[:, 1::2]) < 0).all()

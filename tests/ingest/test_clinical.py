@@ -63,7 +63,6 @@ def test_what_did_not_join_is_noted(tmp_path):
         (CLEAN + "NA\t9\t+\n", SAMPLES, "line 5, column 1: 'NA' is also on line 2"),
         (CLEAN, ["x", "y", "z"], "none of its ids"),
         ("time\tevent\n1\t0\n2\t1\n2\t1\n", ["1", "2", "3"], "clinical_by_position=True"),
-        ("field\ta\tb\ntime\t1\t2\n", ["a", "b"], "samples are in columns"),
         ("id\tt\tt\na\t1\t2\n", ["a"], "duplicate column names: 't'"),
         ("id\tdays\na\t1,200\nb\t56\n", ["a", "b"], "line 2, column 2: .*thousands"),
         ("id;days;size\na;56;1,5\nb;1.200;2\n", ["a", "b"], "line 3, column 2: .*thousands"),
@@ -73,7 +72,7 @@ def test_what_did_not_join_is_noted(tmp_path):
         ("3 2 1\n# a b\n0 1\n", SAMPLES, "declares 3 samples"),
         ("2 2 1\n# a b\n0 1\n", SAMPLES, "describes 2 samples and the expression table has 3"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_a_failed_join_names_the_cause(tmp_path, text, samples, message):
     with pytest.raises(InvalidInput, match=f"^c0.txt.*{message}"):
@@ -128,6 +127,17 @@ def test_patients_join_under_any_name_and_their_repeated_rows_merge(tmp_path):
     assert frame["days"].tolist() == [5, 7]
     assert notes["disagreeing_columns"] == ("treatment",)
     assert "treatment" not in frame
+
+
+@pytest.mark.parametrize("top", ["Hybridization REF", "admin.batch\t7\t7\npatient.bcr_patient_barcode"])
+def test_firehose_has_patients_in_columns(tmp_path, top):
+    text = f"{top}\ttcga-zz-9001\ttcga-zz-9002\nvital_status\t1\t0\ndays_to_death\t30\tNA\n"
+    frame = joined(tmp_path, text, samples=["TCGA-ZZ-9002-01A", "TCGA-ZZ-9001-01A"])[0]
+    assert frame["vital_status"].tolist() == [0, 1]
+
+
+def test_samples_in_columns_are_turned(tmp_path):
+    assert joined(tmp_path, "field\ta\tb\ntime\t1\t2\n", samples=["b", "a"])[0]["time"].tolist() == [2, 1]
 
 
 def test_words_among_numbers_are_kept_and_noted(tmp_path):

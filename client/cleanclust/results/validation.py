@@ -30,7 +30,7 @@ class Validation(Grouped):
 
     @property
     def held(self) -> bool | None:
-        """Whether `fit_p` is at most 0.05, with two thirds of the samples classified, in several groups."""
+        """Whether `fit_p` is at most 0.05, with half of the samples classified and a strong enough fit."""
         return self.summary.get("held")
 
     @property

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import pandas as pd
 
@@ -17,7 +16,7 @@ from cleanclust_ingest.readers.clinical import (
     patient_column,
     typed_fields,
 )
-from cleanclust_ingest.tables import Row, Table
+from cleanclust_ingest.tables import Table, fields_table
 
 
 def _as_r_name(name: str) -> str:
@@ -53,6 +52,7 @@ def join_clinical(
     """
     joined = pd.DataFrame(index=pd.Index(samples, dtype="str", name="sample")) if known is None else known
     notes: list[Note] = []
+    tables = [one if one.in_order else Clinical(_upright(one.table, samples)) for one in tables]
     id_columns = [None if one.in_order else _id_column(one.table, samples) for one in tables]
     # Tables that name samples go first: they tell whose samples they are.
     for one, column in sorted(zip(tables, id_columns, strict=True), key=lambda pair: pair[1] is None):
@@ -61,20 +61,31 @@ def join_clinical(
             column, keys = _through_patients(table, joined) or (None, keys)
         if keys == list(samples) and not one.in_order:
             _check_renamed(table, column, samples)
-        if column is not None:
-            table, rows, join_notes = _rows_by_id(table, column, keys, samples)
-        elif one.in_order or by_position:
-            rows, join_notes = _rows_by_position(table, samples)
-        else:
+        if column is None and not (one.in_order or by_position):
             raise _unmatched(table, samples)
         fields, field_notes = typed_fields(table, column)
-        fields = fields.reindex(rows).set_axis(joined.index)
+        if column is None:
+            fields, join_notes = _by_position(table, fields, samples)
+        else:
+            fields, join_notes = _by_id(table, fields, column, keys, samples)
+        fields = fields.set_axis(joined.index)
         replaced = [name for name in fields if name in joined and not fields[name].equals(joined[name])]
         order = list(dict.fromkeys([*joined.columns, *fields.columns]))
         joined = pd.concat([joined.drop(columns=fields.columns, errors="ignore"), fields], axis=1)[order]
         notes += [*table.notes, *join_notes, *field_notes]
         notes += counted("replaced_columns", f"Clinical columns replaced by those of {table.name}", replaced)
     return joined, notes
+
+
+def _upright(table: Table, samples: Sequence[str]) -> Table:
+    """Turn a table that has the samples in columns, as Firehose's do."""
+    lines = [table.header, *(row.cells for row in table.rows)]
+    ids = next((c for c in lines if len({barcode_fields(x)[:3] for x in c[1:2] + c[-1:]} - {()}) == 2), None)
+    if ids is None and 2 * len(set(table.header[1:]).intersection(samples)) <= max(2, len(samples)):
+        return table
+    return fields_table(
+        table.name, (ids or lines[0])[1:], {c[0]: c[1:] for c in lines if c is not (ids or lines[0])}
+    )
 
 
 def _id_candidates(table: Table) -> list[int]:
@@ -133,60 +144,44 @@ def _through_patients(table: Table, joined: pd.DataFrame) -> tuple[int, list[str
     return max(pairs)[1], known[max(pairs)[2]]
 
 
-def _rows_by_id(
-    table: Table, column: int, keys: list[str], samples: Sequence[str]
-) -> tuple[Table, list[int], list[Note]]:
-    """The table with a row for each of `keys`, less the columns in which a key's own rows disagree."""
+def _by_id(
+    table: Table, fields: pd.DataFrame, column: int, keys: list[str], samples: Sequence[str]
+) -> tuple[pd.DataFrame, list[Note]]:
+    """The fields of each sample, whose id here is in `keys`, less those in which its own rows disagree."""
     ids = table.column(column)
     if table.header[column] in set(keys) - {"", *ids}:
         raise table.error(f"its first row is that of {table.header[column]!r}. Put a header above it.")
-    matches, merged, clashes = _matches(ids, keys), [], {}
-    for rows in filter(None, matches):
-        cells = list(zip(*(table.rows[row].cells for row in rows), strict=True))
-        stated = [[cell for cell in dict.fromkeys(own) if not is_missing(cell)] or own[:1] for own in cells]
-        merged.append(Row(table.rows[rows[0]].line, [own[0] for own in stated]))
-        if differing := {i for i, own in enumerate(stated) if len(own) > 1} - {column}:
-            clashes[rows[0], rows[-1]] = differing
-    dropped = sorted(set().union(*clashes.values()))
-    for first, last in clashes:
+    matches = _matches(ids, keys)
+    owners = pd.Series(matches, dtype=object).explode().dropna()
+    grouped = fields.loc[owners.tolist()].set_axis(owners.index).groupby(level=0)
+    clashes = grouped.nunique() > 1
+    dropped, split = clashes.columns[clashes.any()], clashes.index[clashes.any(axis=1)]
+    for first, *_, last in (matches[at] for at in split[:1]):
         # One sample listed twice is a slip, where many repeats, or a patient's, are the table's layout.
-        slip = len(clashes) == 1 and not (barcode_fields(ids[last]) or patient_column([table.header[column]]))
-        if slip or len(dropped) == len(table.header) - 1:
-            message = (
-                f"{ids[last]!r} is also on line {table.rows[first].line}, with other values. Keep one row."
-            )
-            raise table.error(message, last, column)
-    header = ["" if i in dropped else name for i, name in enumerate(table.header)]
-    merged = [Row(line, ["" if i in dropped else cell for i, cell in enumerate(own)]) for line, own in merged]
-    used, places = set().union(*matches), iter(range(len(merged)))
+        slip = len(split) == 1 and not (barcode_fields(ids[last]) or patient_column([table.header[column]]))
+        if slip or len(dropped) == fields.shape[1]:
+            again = f"{ids[last]!r} is also on line {table.rows[first].line}"
+            raise table.error(f"{again}, with other values. Keep one row.", last, column)
     absent = (sample for sample, rows in zip(samples, matches, strict=True) if not rows)
-    unused = (name or f"line {table.rows[row].line}" for row, name in enumerate(ids) if row not in used)
+    unused = (ids[row] or f"line {table.rows[row].line}" for row in fields.index.difference(owners.tolist()))
     repeats = dict.fromkeys(ids[rows[0]] for rows in matches if rows[1:])
-    notes = [
+    return grouped.first().drop(columns=dropped).reindex(range(len(keys))), [
         *counted("samples_without_clinical", f"Samples without a row in {table.name}", absent),
         *counted("clinical_without_sample", f"Rows of {table.name} that match no sample, left out", unused),
         *counted("repeated_clinical_rows", f"Ids with several rows in {table.name}, merged", repeats),
-        *counted(
-            "disagreeing_columns",
-            "Columns in which such rows disagree, left out",
-            (table.header[i] for i in dropped),
-        ),
+        *counted("disagreeing_columns", "Columns in which an id's rows disagree, left out", dropped),
     ]
-    return (
-        replace(table, header=header, rows=merged),
-        [next(places) if rows else -1 for rows in matches],
-        notes,
-    )
 
 
-def _rows_by_position(table: Table, samples: Sequence[str]) -> tuple[list[int], list[Note]]:
+def _by_position(
+    table: Table, fields: pd.DataFrame, samples: Sequence[str]
+) -> tuple[pd.DataFrame, list[Note]]:
     if len(table.rows) != len(samples):
         raise table.error(
             f"it describes {len(table.rows):,} samples and the expression table has {len(samples):,}, "
             "so they cannot be matched by position. Give a table with a column of sample ids."
         )
-    note = Note("clinical_by_position", f"The rows of {table.name} were matched to samples by position")
-    return list(range(len(samples))), [note]
+    return fields, [Note("clinical_by_position", f"The rows of {table.name} were matched by position")]
 
 
 def _check_renamed(table: Table, column: int | None, samples: Sequence[str]) -> None:
@@ -206,8 +201,6 @@ def _unmatched(table: Table, samples: Sequence[str]) -> InvalidInput:
     theirs = f"the expression table's samples ({examples(samples, 3)})"
     if not table.rows:
         return table.error("the table has a header but no rows. Check that it was saved whole.")
-    if 2 * sum(map(bool, _matches(table.header, samples))) > len(samples):
-        return table.error("the samples are in columns. Transpose it, to one row for each sample.")
     candidates = [i for i in _id_candidates(table) if 2 * len(set(table.column(i))) > len(table.rows)]
     if not candidates:
         return table.error(

@@ -13,8 +13,10 @@ from cleanclust_server.analysis.work import SERIAL, Work, block_rng, spans
 
 FEWEST_SHARED_GENES = 10
 SHUFFLES = 999
-# Any tissue shares some co-expression with any other: breast subtypes classify half of a leukaemia cohort.
-_LEAST_CLASSIFIED = 2 / 3
+_LEAST_CLASSIFIED = 0.5
+# Any tissue shares some co-expression with any other, so `fit_p` can be small where the fit is faint. Breast
+# subtypes keep over half of their strength in other breast cohorts, and up to a third in leukaemia.
+_LEAST_STRENGTH = 0.4
 _BLOCK_PRODUCTS = 2e9
 
 
@@ -22,7 +24,8 @@ _BLOCK_PRODUCTS = 2e9
 class Assignment:
     """Each sample's group (-1: none), its best correlation with a centroid, and its lead over the next best.
 
-    `chance_labels` is shuffles x samples: the groups that chance centroids give.
+    `chance_labels` is shuffles x samples: the groups that chance centroids give. `strength` is the mean best
+    correlation, over that of the first cohort.
     """
 
     labels: Ints
@@ -30,12 +33,17 @@ class Assignment:
     margin: Floats
     least_correlation: float
     fit_p: float
+    strength: float
     chance_labels: Ints
 
     @property
     def enough_classified(self) -> bool:
         classified = self.labels[self.labels >= 0]
         return len(classified) >= _LEAST_CLASSIFIED * len(self.labels) and len(set(classified)) > 1
+
+    @property
+    def held(self) -> bool:
+        return self.enough_classified and self.fit_p <= 0.05 and self.strength >= _LEAST_STRENGTH
 
     def outcome_p(self, outcome: Outcome, work: Work = SERIAL) -> float:
         """The rank of the log-rank p among those of the chance groups.
@@ -71,13 +79,15 @@ def nearest_centroid(
 
     correlations = _correlations(profiles, samples, labels[None])[:, 0]
     ordered = np.sort(correlations, axis=1)
+    best, margin = ordered[:, -1], ordered[:, -1] - ordered[:, -2]
+    own = _correlations(profiles, profiles.T, labels[None]).max(axis=2)[:, 0]
+    strength = float(best.mean() / np.mean(own / np.maximum(np.linalg.norm(profiles, axis=0), 1e-9)))
     products = groups * len(profiles) * (len(labels) + len(samples))
     blocks = spans(SHUFFLES, int(np.clip(_BLOCK_PRODUCTS // products, 1, 100)))
     chance = work.map(_by_chance, blocks, profiles, samples, labels, least, seed, stage="Shuffling groups")
     fits, chance_labels = (np.concatenate(parts) for parts in zip(*chance, strict=True))
-    fit_p = (1 + np.count_nonzero(fits >= ordered[:, -1].mean() - 1e-12)) / (1 + SHUFFLES)
-    margin = ordered[:, -1] - ordered[:, -2]
-    return Assignment(_classified(correlations, least), ordered[:, -1], margin, least, fit_p, chance_labels)
+    fit_p = (1 + int(np.count_nonzero(fits >= best.mean() - 1e-12))) / (1 + SHUFFLES)
+    return Assignment(_classified(correlations, least), best, margin, least, fit_p, strength, chance_labels)
 
 
 def _by_chance(

@@ -153,7 +153,8 @@ def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assi
             "least_correlation": assigned.least_correlation,
             "fit_p": assigned.fit_p,
             "outcome_p": None,
-            "held": assigned.enough_classified and assigned.fit_p <= 0.05,
+            "strength": assigned.strength,
+            "held": assigned.held,
         },
         notes=[
             *counted(
