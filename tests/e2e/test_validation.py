@@ -21,7 +21,7 @@ def test_validate(lab, groups):
     assert lab.survival(validation, covariates="age").summary["dataset"] == "second@1"
     assert (validation.fit_p, validation.held) == (0.001, True)
     assert validation.outcome_p < 0.02
-    assert "The groups held in second@1, fit p 0.001, outcome p" in repr(validation)
+    assert "The groups held, fit p 0.001, outcome p" in repr(validation)
     strangers = lab.import_dataset("strangers", cohort(7, GENES + "x")[0], species="human")
     with pytest.raises(NotApplicable, match="Only 0 of the 60 genes"):
         lab.validate(groups, strangers)

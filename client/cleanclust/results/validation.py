@@ -54,8 +54,4 @@ class Validation(Grouped):
     def _describe(self) -> str:
         tests = [f"{name} p {p:.3g}" for name, p in (("fit", self.fit_p), ("outcome", self.outcome_p)) if p]
         counts = f"{self.labels.count():,} of {len(self.labels):,} samples classified"
-        return (
-            f"{self.verdict} in {self.summary['dataset']}, {', '.join([*tests, counts])}"
-            if tests
-            else self.verdict
-        )
+        return ", ".join([self.verdict, *tests, f"{counts} in {self.summary['dataset']}"])

@@ -50,7 +50,7 @@ def join_clinical(
     A table of patients joins through the patient column of the other tables. Where two tables have a
     column of one name, the later one holds. `by_position` applies to tables in which no sample is named.
     """
-    joined = pd.DataFrame(index=pd.Index(samples, dtype="str", name="sample")) if known is None else known
+    joined = pd.DataFrame(index=pd.Index([*samples], dtype="str", name="sample")) if known is None else known
     notes: list[Note] = []
     tables = [one if one.in_order else Clinical(_upright(one.table, samples)) for one in tables]
     id_columns = [None if one.in_order else _id_column(one.table, samples) for one in tables]
@@ -130,7 +130,7 @@ def _id_column(table: Table, samples: Sequence[str]) -> int | None:
 
 def _through_patients(table: Table, joined: pd.DataFrame) -> tuple[int, list[str]] | None:
     """The table's column of ids that shares the most values with a known column, and that column."""
-    known = {name: joined[name].fillna("").tolist() for name in joined.select_dtypes("str")}
+    known = {name: joined[name].fillna("").tolist() for name in joined.columns[joined.dtypes == "str"]}
     patients = patient_column(table.header), patient_column(joined.columns)
     pairs = [
         (shared, i, name)

@@ -54,7 +54,7 @@ class OutcomeChoice(Model):
         if matches and not {*(self.time or ["time"]), self.event or "event"} <= set(dataset.clinical):
             raise InvalidInput(f"outcome: say which outcome of {dataset.release.label} to test: {names}.")
         patient = next((one.patient for one in named if one.patient), "")
-        plain = DatasetOutcome(**{"time": ["time"], "event": "event", "patient": patient} | given)
+        plain = DatasetOutcome.model_validate({"patient": patient} | given)
         same = [one for one in matches if (one.time, one.event) == (plain.time, plain.event)]
         if len(same) > 1:
             raise InvalidInput(f"outcome: several outcomes have these columns. Name one: {names}.")
@@ -73,6 +73,8 @@ class OutcomeChoice(Model):
 class DatasetOutcome(OutcomeChoice):
     """An outcome with its columns settled, as summaries hold it."""
 
+    time: list[str] = ["time"]
+    event: str = "event"
     unit: str = ""
 
     @property
@@ -127,7 +129,7 @@ class DatasetOutcome(OutcomeChoice):
         stated = _says_something(written)
         if self.event_value:
             happened = among("event_value", self.event_value)
-            censored = stated & ~happened
+            censored = ~happened & stated
             if not censored.any():  # A status of "-" or "none" is an answer where there is no other.
                 censored = codes.isin(["-", "none"]) & ~happened
         else:

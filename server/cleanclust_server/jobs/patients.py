@@ -36,7 +36,7 @@ def _column_that_outcomes_follow(clinical: pd.DataFrame, outcomes: np.ndarray) -
         return None
     chance = (sizes * (sizes - 1)).sum() / (len(codes) * (len(codes) - 1))
     repeats = {}
-    for name in clinical:
+    for name in clinical.columns:
         # Numbers and dates can be the same follow-up in other units, which ties when the time does.
         numeric = clinical[name].dtype == float
         if (numeric and not is_id_name(name)) or 2 * clinical[name].count() < len(clinical):

@@ -34,11 +34,14 @@ class Outcome:
         patients = self.patients.to_numpy()[rows]
         if not self.patients.iloc[rows].duplicated().any():
             return rows
-        facts = [("are in different groups", groups), ("have different times", self.time)]
-        facts.append(("differ in status", self.event))
+        facts: dict[str, np.ndarray] = {
+            "are in different groups": groups,
+            "have different times": self.time,
+            "differ in status": self.event,
+        }
         if covariates is not None:
-            facts += [(f"differ in {name!r}", covariates[name].to_numpy()) for name in covariates]
-        for problem, values in facts:
+            facts |= {f"differ in {name!r}": covariates[name].to_numpy() for name in covariates}
+        for problem, values in facts.items():
             kinds = pd.Series(values[rows]).groupby(patients).nunique()
             if len(split := kinds.index[kinds > 1]):
                 samples = examples(self.patients.index[rows][patients == split[0]])

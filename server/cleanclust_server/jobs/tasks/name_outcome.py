@@ -18,9 +18,7 @@ class NameOutcome(NextVersion):
     def run(self, dataset: StoredDataset, work: JobWork) -> list[NewRelease]:
         if not 0 < len(self.outcome.name.strip()) <= 100:
             raise InvalidInput("name: should have 1 to 100 characters, as in 'Overall survival'.")
-        new = DatasetOutcome(
-            **{"time": ["time"], "event": "event"} | self.outcome.model_dump(), unit=self.unit
-        )
+        new = DatasetOutcome(**self.outcome.model_dump(), unit=self.unit)
         notes = new.read(dataset.clinical).notes
         others = [
             one
