@@ -35,7 +35,7 @@ def releases(
     request = build(record_pb2.ListReleasesRequest, families=families, name=name, species=species)
     family = [] if families and len(families) == 1 else ["family"]
     return Rows(
-        ["name", "version", *family, "species", *counts, "source", "created", "created_by"],
+        ["name", "version", *family, "species", *counts, "source", "created", "created_by", "owner"],
         [
             [
                 release.name,
@@ -46,6 +46,7 @@ def releases(
                 release.source,
                 _moment(release.created),
                 release.created_by,
+                release.owner,
             ]
             for release in connection.pages(request)
         ],

@@ -7,10 +7,13 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 
 from cleanclust.errors import InvalidInput
 
+from .store.names import normal_name
+
 M = TypeVar("M", bound=BaseModel)
 
 
 def _check_name(name: str) -> str:
+    name = normal_name(name)
     if not (0 < len(name) <= 100 and name[0].isalnum() and all(c.isalnum() or c in "._- " for c in name)):
         raise ValueError(
             "should have 1 to 100 letters, digits, spaces or . _ -, and start with a letter or digit"

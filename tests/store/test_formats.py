@@ -1,14 +1,16 @@
 """Stores of every format open, whole, and migrations are safe."""
 
 import shutil
+from contextlib import closing
 
 import duckdb
 import pytest
 
 import cleanclust
 from cleanclust_server.store import schema
-from cleanclust_server.store.store import Store
-from tests.store.contents import contents, expected, unpack
+from cleanclust_server.store.check import check_store
+from tests.servers import run_cli, run_python
+from tests.store.contents import SAMPLES, contents, expected, unpack
 
 NEWEST = schema.newest_format()
 
@@ -21,7 +23,7 @@ def next_migration(tmp_path, monkeypatch):
     return schema.MIGRATIONS / str(NEWEST + 1) / "change.sql"
 
 
-@pytest.mark.parametrize("version", range(1, NEWEST + 1))
+@pytest.mark.parametrize("version", [int(path.stem[6:]) for path in SAMPLES.glob("format*.xz")])
 def test_a_store_of_each_format_opens_whole(new_store, version):
     unpack(version, new_store)
     with cleanclust.connect(new_store) as lab:
@@ -30,30 +32,65 @@ def test_a_store_of_each_format_opens_whole(new_store, version):
 
 
 def test_a_migration_takes_a_copy_first(new_store, next_migration):
-    unpack(NEWEST, new_store)
+    unpack(1, new_store)
     next_migration.write_text("ALTER TABLE tokens ADD COLUMN expires VARCHAR;")
     schema.open_database(new_store).close()
     assert schema.read_format(new_store) == NEWEST + 1
-    copy = new_store.with_name(f"lab.duckdb.format{NEWEST}")
-    assert schema.read_format(copy) == NEWEST
+    assert schema.read_format(new_store.with_name("lab.duckdb.format1")) == 1
 
 
 def test_a_failed_migration_changes_nothing(new_store, next_migration):
-    unpack(NEWEST, new_store)
+    unpack(1, new_store)
     next_migration.write_text("DELETE FROM blob_pieces; SELECT * FROM no_such_table;")
     with pytest.raises(duckdb.Error):
         schema.open_database(new_store)
     shutil.rmtree(next_migration.parent)
-    store = Store(new_store)
-    checked, problems = store.check()
-    store.close()
+    database = schema.open_database(new_store)
+    checked, problems = check_store(database)
+    database.close()
     assert (checked > 0, problems) == (True, [])
 
 
+@pytest.mark.parametrize("last_step", ["_migrate", "open_database"])
+def test_a_crash_before_or_after_a_migrations_commit_loses_nothing(new_store, last_step):
+    crash = f"""
+import os, pathlib, sys
+from cleanclust_server.store import schema
+step = schema.{last_step}
+schema.{last_step} = lambda *arguments: (step(*arguments), os._exit(0))
+schema.open_database(pathlib.Path(sys.argv[1]))
+"""
+    run_python(crash, unpack(1, new_store))
+    assert schema.read_format(new_store) == (1 if last_step == "_migrate" else NEWEST)
+    with closing(schema.open_database(new_store)) as database:
+        assert check_store(database) == (len(expected(1)["contents"]["records"]), [])
+        assert database.rows("SELECT name FROM releases WHERE number = 12") == [("brca-2",)]
+
+
+def test_a_backup_of_format_1_restores_with_its_names_people_and_deletions(new_store, tmp_path):
+    backup = unpack(1, tmp_path / "backup")
+    assert b"1961-07-23" in backup.read_bytes()
+    run_cli("restore", backup, "--store", new_store)
+    assert schema.read_format(backup) == 1
+    with cleanclust.connect(new_store) as lab:
+        assert b"1961-07-23" not in lab.backup(tmp_path / "later").read_bytes()
+        assert [lab.dataset(name).id for name in ("brca", "brca-2")] == ["release-11", "release-12"]
+        for former in ("brca ", "brca @1"):
+            with pytest.raises(cleanclust.InvalidInput, match="now called 'brca-2'"):
+                lab.delete(former, confirm=True)
+        with cleanclust.connect(new_store, token=lab.renew_token("ana")) as ana:
+            assert ana.delete("brca-2", confirm=True) == ["brca-2@1"]
+        with (
+            cleanclust.connect(new_store, token=lab.renew_token("ben")) as namesake,
+            pytest.raises(cleanclust.PermissionDenied, match="an earlier token named ben"),
+        ):
+            namesake.delete(lab.results("sweep")["id"][0], confirm=True)
+
+
 def test_a_store_of_a_newer_format_is_refused_untouched(new_store):
-    unpack(NEWEST, new_store)
+    unpack(1, new_store)
     with duckdb.connect(new_store) as store:
-        store.execute("UPDATE store_format SET version = version + 1")
+        store.execute("UPDATE store_format SET version = ?", [NEWEST + 1])
     before = new_store.read_bytes()
     with pytest.raises(cleanclust.NotApplicable, match="Upgrade cleanclust"):
         cleanclust.connect(new_store)

@@ -28,8 +28,12 @@ class AdminCalls(Calls):
         """The named tokens, without their secrets."""
         return frame(listings.tokens(self._connection))
 
+    def renew_token(self, name: str) -> str:
+        """Give a token a new secret, and end the old one. Its work and its jobs stay its own."""
+        return self._connection.call(build(admin_pb2.RenewTokenRequest, name=name)).token
+
     def revoke_token(self, name: str) -> None:
-        """End a token at once. Results keep its name."""
+        """End a token at once, and cancel its jobs. A later token of that name does not get its work."""
         self._connection.call(build(admin_pb2.RevokeTokenRequest, name=name))
 
     def backup(self, path: str | os.PathLike[str]) -> Path:
@@ -64,6 +68,6 @@ class AdminCalls(Calls):
         return list(self._connection.call(admin_pb2.CheckStoreRequest()).problems)
 
     def compact(self) -> int:
-        """Give the space of deleted things back to the disk. Returns the number of bytes freed."""
+        """Give the space of deleted things back to the disk, with their bytes. Returns the bytes freed."""
         reply = self._connection.call(admin_pb2.CompactStoreRequest())
         return max(0, reply.bytes_before - reply.bytes_after)

@@ -45,7 +45,8 @@ class RecordCalls(Calls):
     ) -> list[str]:
         """Delete a result, a release (`unc@2`) or all versions of a name, with the results made from it.
 
-        Without `confirm=True` nothing is deleted, and the error names all that would be.
+        Without `confirm=True` nothing is deleted, and the error names all that would be. A result that
+        others also asked for stays for them.
         """
         if isinstance(what, Release):
             species, family, what = what.taxon or None, what.family, what.label
@@ -53,6 +54,21 @@ class RecordCalls(Calls):
             record_pb2.DeleteRequest, name=reference(what), confirm=confirm, species=species, family=family
         )
         return list(self._connection.call(request).deleted)
+
+    def hand_over(
+        self,
+        what: str | Result | Release,
+        to: str,
+        *,
+        species: str | int | None = None,
+        family: str | None = None,
+    ) -> None:
+        """Make the token `to` the owner of a dataset, a collection or a result. For admins."""
+        if isinstance(what, Release):
+            species, family, what = what.taxon or None, what.family, what.name
+        self._connection.call(
+            build(record_pb2.HandOverRequest, name=reference(what), to=to, species=species, family=family)
+        )
 
     def _release(self, family: str, name: str, species: str | int | None = None) -> Any:
         request = build(record_pb2.GetReleaseRequest, family=family, name=name, species=species)

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63leanclust/v1/admin.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\x12\n\x10GetStatusRequest\"\xd6\x02\n\x11GetStatusResponse\x12\x10\n\x08software\x18\x01 \x01(\t\x12\x14\n\x0cstore_format\x18\x02 \x01(\r\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x0c\n\x04role\x18\x04 \x01(\t\x12\x0f\n\x07started\x18\x05 \x01(\t\x12\x14\n\x0crunning_jobs\x18\x06 \x01(\r\x12\x13\n\x0bqueued_jobs\x18\x07 \x01(\r\x12\x10\n\x08\x65xecutor\x18\x08 \x01(\t\x12\x13\n\x0bstore_bytes\x18\t \x01(\x04\x12\x17\n\x0f\x66ree_disk_bytes\x18\n \x01(\x04\x12\x14\n\x0cmemory_bytes\x18\x0b \x01(\x04\x12<\n\x06limits\x18\x0c \x03(\x0b\x32,.cleanclust.v1.GetStatusResponse.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"\x0f\n\rAttachRequest\"\"\n\x0e\x41ttachResponse\x12\x10\n\x08stopping\x18\x01 \x01(\x08\"0\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\"$\n\x13\x43reateTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"E\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07\x63reated\x18\x03 \x01(\t\x12\x0f\n\x07revoked\x18\x04 \x01(\t\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTokensResponse\x12$\n\x06tokens\x18\x01 \x03(\x0b\x32\x14.cleanclust.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"\x0f\n\rBackupRequest\"0\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x10\n\x08\x63hecksum\x18\x02 \x01(\t\"\x13\n\x11\x43heckStoreRequest\"7\n\x12\x43heckStoreResponse\x12\x0f\n\x07\x63hecked\x18\x01 \x01(\r\x12\x10\n\x08problems\x18\x02 \x03(\t\"\x15\n\x13\x43ompactStoreRequest\"A\n\x14\x43ompactStoreResponse\x12\x14\n\x0c\x62ytes_before\x18\x01 \x01(\x04\x12\x13\n\x0b\x62ytes_after\x18\x02 \x01(\x04\x32\xcd\x05\n\x0c\x41\x64minService\x12T\n\tGetStatus\x12\x1f.cleanclust.v1.GetStatusRequest\x1a .cleanclust.v1.GetStatusResponse\"\x04\xa0\xbb\x18\x01\x12O\n\x06\x41ttach\x12\x1c.cleanclust.v1.AttachRequest\x1a\x1d.cleanclust.v1.AttachResponse\"\x04\xa0\xbb\x18\x03(\x01\x30\x01\x12Z\n\x0b\x43reateToken\x12!.cleanclust.v1.CreateTokenRequest\x1a\".cleanclust.v1.CreateTokenResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nListTokens\x12 .cleanclust.v1.ListTokensRequest\x1a!.cleanclust.v1.ListTokensResponse\"\x04\xa0\xbb\x18\x03\x12Z\n\x0bRevokeToken\x12!.cleanclust.v1.RevokeTokenRequest\x1a\".cleanclust.v1.RevokeTokenResponse\"\x04\xa0\xbb\x18\x03\x12M\n\x06\x42\x61\x63kup\x12\x1c.cleanclust.v1.BackupRequest\x1a\x1d.cleanclust.v1.BackupResponse\"\x04\xa0\xbb\x18\x03\x30\x01\x12W\n\nCheckStore\x12 .cleanclust.v1.CheckStoreRequest\x1a!.cleanclust.v1.CheckStoreResponse\"\x04\xa0\xbb\x18\x03\x12]\n\x0c\x43ompactStore\x12\".cleanclust.v1.CompactStoreRequest\x1a#.cleanclust.v1.CompactStoreResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63leanclust/v1/admin.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\x12\n\x10GetStatusRequest\"\xd6\x02\n\x11GetStatusResponse\x12\x10\n\x08software\x18\x01 \x01(\t\x12\x14\n\x0cstore_format\x18\x02 \x01(\r\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x0c\n\x04role\x18\x04 \x01(\t\x12\x0f\n\x07started\x18\x05 \x01(\t\x12\x14\n\x0crunning_jobs\x18\x06 \x01(\r\x12\x13\n\x0bqueued_jobs\x18\x07 \x01(\r\x12\x10\n\x08\x65xecutor\x18\x08 \x01(\t\x12\x13\n\x0bstore_bytes\x18\t \x01(\x04\x12\x17\n\x0f\x66ree_disk_bytes\x18\n \x01(\x04\x12\x14\n\x0cmemory_bytes\x18\x0b \x01(\x04\x12<\n\x06limits\x18\x0c \x03(\x0b\x32,.cleanclust.v1.GetStatusResponse.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"\x0f\n\rAttachRequest\"\"\n\x0e\x41ttachResponse\x12\x10\n\x08stopping\x18\x01 \x01(\x08\"0\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\"$\n\x13\x43reateTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"E\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07\x63reated\x18\x03 \x01(\t\x12\x0f\n\x07revoked\x18\x04 \x01(\t\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTokensResponse\x12$\n\x06tokens\x18\x01 \x03(\x0b\x32\x14.cleanclust.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x11RenewTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"#\n\x12RenewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"\x0f\n\rBackupRequest\"0\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x10\n\x08\x63hecksum\x18\x02 \x01(\t\"\x13\n\x11\x43heckStoreRequest\"7\n\x12\x43heckStoreResponse\x12\x0f\n\x07\x63hecked\x18\x01 \x01(\r\x12\x10\n\x08problems\x18\x02 \x03(\t\"\x15\n\x13\x43ompactStoreRequest\"A\n\x14\x43ompactStoreResponse\x12\x14\n\x0c\x62ytes_before\x18\x01 \x01(\x04\x12\x13\n\x0b\x62ytes_after\x18\x02 \x01(\x04\x32\xa6\x06\n\x0c\x41\x64minService\x12T\n\tGetStatus\x12\x1f.cleanclust.v1.GetStatusRequest\x1a .cleanclust.v1.GetStatusResponse\"\x04\xa0\xbb\x18\x01\x12O\n\x06\x41ttach\x12\x1c.cleanclust.v1.AttachRequest\x1a\x1d.cleanclust.v1.AttachResponse\"\x04\xa0\xbb\x18\x03(\x01\x30\x01\x12Z\n\x0b\x43reateToken\x12!.cleanclust.v1.CreateTokenRequest\x1a\".cleanclust.v1.CreateTokenResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nListTokens\x12 .cleanclust.v1.ListTokensRequest\x1a!.cleanclust.v1.ListTokensResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nRenewToken\x12 .cleanclust.v1.RenewTokenRequest\x1a!.cleanclust.v1.RenewTokenResponse\"\x04\xa0\xbb\x18\x03\x12Z\n\x0bRevokeToken\x12!.cleanclust.v1.RevokeTokenRequest\x1a\".cleanclust.v1.RevokeTokenResponse\"\x04\xa0\xbb\x18\x03\x12M\n\x06\x42\x61\x63kup\x12\x1c.cleanclust.v1.BackupRequest\x1a\x1d.cleanclust.v1.BackupResponse\"\x04\xa0\xbb\x18\x03\x30\x01\x12W\n\nCheckStore\x12 .cleanclust.v1.CheckStoreRequest\x1a!.cleanclust.v1.CheckStoreResponse\"\x04\xa0\xbb\x18\x03\x12]\n\x0c\x43ompactStore\x12\".cleanclust.v1.CompactStoreRequest\x1a#.cleanclust.v1.CompactStoreResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,6 +42,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ADMINSERVICE'].methods_by_name['CreateToken']._serialized_options = b'\240\273\030\003'
   _globals['_ADMINSERVICE'].methods_by_name['ListTokens']._loaded_options = None
   _globals['_ADMINSERVICE'].methods_by_name['ListTokens']._serialized_options = b'\240\273\030\003'
+  _globals['_ADMINSERVICE'].methods_by_name['RenewToken']._loaded_options = None
+  _globals['_ADMINSERVICE'].methods_by_name['RenewToken']._serialized_options = b'\240\273\030\003'
   _globals['_ADMINSERVICE'].methods_by_name['RevokeToken']._loaded_options = None
   _globals['_ADMINSERVICE'].methods_by_name['RevokeToken']._serialized_options = b'\240\273\030\003'
   _globals['_ADMINSERVICE'].methods_by_name['Backup']._loaded_options = None
@@ -70,22 +72,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTTOKENSREQUEST']._serialized_end=707
   _globals['_LISTTOKENSRESPONSE']._serialized_start=709
   _globals['_LISTTOKENSRESPONSE']._serialized_end=792
-  _globals['_REVOKETOKENREQUEST']._serialized_start=794
-  _globals['_REVOKETOKENREQUEST']._serialized_end=828
-  _globals['_REVOKETOKENRESPONSE']._serialized_start=830
-  _globals['_REVOKETOKENRESPONSE']._serialized_end=851
-  _globals['_BACKUPREQUEST']._serialized_start=853
-  _globals['_BACKUPREQUEST']._serialized_end=868
-  _globals['_BACKUPRESPONSE']._serialized_start=870
-  _globals['_BACKUPRESPONSE']._serialized_end=918
-  _globals['_CHECKSTOREREQUEST']._serialized_start=920
-  _globals['_CHECKSTOREREQUEST']._serialized_end=939
-  _globals['_CHECKSTORERESPONSE']._serialized_start=941
-  _globals['_CHECKSTORERESPONSE']._serialized_end=996
-  _globals['_COMPACTSTOREREQUEST']._serialized_start=998
-  _globals['_COMPACTSTOREREQUEST']._serialized_end=1019
-  _globals['_COMPACTSTORERESPONSE']._serialized_start=1021
-  _globals['_COMPACTSTORERESPONSE']._serialized_end=1086
-  _globals['_ADMINSERVICE']._serialized_start=1089
-  _globals['_ADMINSERVICE']._serialized_end=1806
+  _globals['_RENEWTOKENREQUEST']._serialized_start=794
+  _globals['_RENEWTOKENREQUEST']._serialized_end=827
+  _globals['_RENEWTOKENRESPONSE']._serialized_start=829
+  _globals['_RENEWTOKENRESPONSE']._serialized_end=864
+  _globals['_REVOKETOKENREQUEST']._serialized_start=866
+  _globals['_REVOKETOKENREQUEST']._serialized_end=900
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=902
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=923
+  _globals['_BACKUPREQUEST']._serialized_start=925
+  _globals['_BACKUPREQUEST']._serialized_end=940
+  _globals['_BACKUPRESPONSE']._serialized_start=942
+  _globals['_BACKUPRESPONSE']._serialized_end=990
+  _globals['_CHECKSTOREREQUEST']._serialized_start=992
+  _globals['_CHECKSTOREREQUEST']._serialized_end=1011
+  _globals['_CHECKSTORERESPONSE']._serialized_start=1013
+  _globals['_CHECKSTORERESPONSE']._serialized_end=1068
+  _globals['_COMPACTSTOREREQUEST']._serialized_start=1070
+  _globals['_COMPACTSTOREREQUEST']._serialized_end=1091
+  _globals['_COMPACTSTORERESPONSE']._serialized_start=1093
+  _globals['_COMPACTSTORERESPONSE']._serialized_end=1158
+  _globals['_ADMINSERVICE']._serialized_start=1161
+  _globals['_ADMINSERVICE']._serialized_end=1967
 # @@protoc_insertion_point(module_scope)

@@ -251,6 +251,42 @@ class ListTokensResponse(google.protobuf.message.Message):
 global___ListTokensResponse = ListTokensResponse
 
 @typing.final
+class RenewTokenRequest(google.protobuf.message.Message):
+    """Names a token to renew."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """Its name."""
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["name", b"name"]) -> None: ...
+
+global___RenewTokenRequest = RenewTokenRequest
+
+@typing.final
+class RenewTokenResponse(google.protobuf.message.Message):
+    """The renewed token."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: builtins.int
+    token: builtins.str
+    """The new secret."""
+    def __init__(
+        self,
+        *,
+        token: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["token", b"token"]) -> None: ...
+
+global___RenewTokenResponse = RenewTokenResponse
+
+@typing.final
 class RevokeTokenRequest(google.protobuf.message.Message):
     """Names a token to end."""
 

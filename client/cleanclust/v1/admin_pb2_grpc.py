@@ -55,6 +55,11 @@ class AdminServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_admin__pb2.ListTokensRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_admin__pb2.ListTokensResponse.FromString,
                 _registered_method=True)
+        self.RenewToken = channel.unary_unary(
+                '/cleanclust.v1.AdminService/RenewToken',
+                request_serializer=cleanclust_dot_v1_dot_admin__pb2.RenewTokenRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_admin__pb2.RenewTokenResponse.FromString,
+                _registered_method=True)
         self.RevokeToken = channel.unary_unary(
                 '/cleanclust.v1.AdminService/RevokeToken',
                 request_serializer=cleanclust_dot_v1_dot_admin__pb2.RevokeTokenRequest.SerializeToString,
@@ -109,8 +114,15 @@ class AdminServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def RenewToken(self, request, context):
+        """Gives a token a new secret, and ends the old one. Its work and its jobs stay its own.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RevokeToken(self, request, context):
-        """Ends a token at once.
+        """Ends a token at once, and cancels its jobs. A later token of the same name does not get its work.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -124,7 +136,7 @@ class AdminServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def CheckStore(self, request, context):
-        """Reads everything stored and compares it with its checksums.
+        """Reads everything stored and compares it with its checksums, beside other work.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -159,6 +171,11 @@ def add_AdminServiceServicer_to_server(servicer, server):
                     servicer.ListTokens,
                     request_deserializer=cleanclust_dot_v1_dot_admin__pb2.ListTokensRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_admin__pb2.ListTokensResponse.SerializeToString,
+            ),
+            'RenewToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenewToken,
+                    request_deserializer=cleanclust_dot_v1_dot_admin__pb2.RenewTokenRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_admin__pb2.RenewTokenResponse.SerializeToString,
             ),
             'RevokeToken': grpc.unary_unary_rpc_method_handler(
                     servicer.RevokeToken,
@@ -290,6 +307,33 @@ class AdminService(object):
             '/cleanclust.v1.AdminService/ListTokens',
             cleanclust_dot_v1_dot_admin__pb2.ListTokensRequest.SerializeToString,
             cleanclust_dot_v1_dot_admin__pb2.ListTokensResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenewToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.AdminService/RenewToken',
+            cleanclust_dot_v1_dot_admin__pb2.RenewTokenRequest.SerializeToString,
+            cleanclust_dot_v1_dot_admin__pb2.RenewTokenResponse.FromString,
             options,
             channel_credentials,
             insecure,

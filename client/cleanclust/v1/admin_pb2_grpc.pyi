@@ -45,11 +45,17 @@ class AdminServiceStub:
     ]
     """Lists the named tokens."""
 
+    RenewToken: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.admin_pb2.RenewTokenRequest,
+        cleanclust.v1.admin_pb2.RenewTokenResponse,
+    ]
+    """Gives a token a new secret, and ends the old one. Its work and its jobs stay its own."""
+
     RevokeToken: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.admin_pb2.RevokeTokenRequest,
         cleanclust.v1.admin_pb2.RevokeTokenResponse,
     ]
-    """Ends a token at once."""
+    """Ends a token at once, and cancels its jobs. A later token of the same name does not get its work."""
 
     Backup: grpc.UnaryStreamMultiCallable[
         cleanclust.v1.admin_pb2.BackupRequest,
@@ -61,7 +67,7 @@ class AdminServiceStub:
         cleanclust.v1.admin_pb2.CheckStoreRequest,
         cleanclust.v1.admin_pb2.CheckStoreResponse,
     ]
-    """Reads everything stored and compares it with its checksums."""
+    """Reads everything stored and compares it with its checksums, beside other work."""
 
     CompactStore: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.admin_pb2.CompactStoreRequest,
@@ -96,11 +102,17 @@ class AdminServiceAsyncStub:
     ]
     """Lists the named tokens."""
 
+    RenewToken: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.admin_pb2.RenewTokenRequest,
+        cleanclust.v1.admin_pb2.RenewTokenResponse,
+    ]
+    """Gives a token a new secret, and ends the old one. Its work and its jobs stay its own."""
+
     RevokeToken: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.admin_pb2.RevokeTokenRequest,
         cleanclust.v1.admin_pb2.RevokeTokenResponse,
     ]
-    """Ends a token at once."""
+    """Ends a token at once, and cancels its jobs. A later token of the same name does not get its work."""
 
     Backup: grpc.aio.UnaryStreamMultiCallable[
         cleanclust.v1.admin_pb2.BackupRequest,
@@ -112,7 +124,7 @@ class AdminServiceAsyncStub:
         cleanclust.v1.admin_pb2.CheckStoreRequest,
         cleanclust.v1.admin_pb2.CheckStoreResponse,
     ]
-    """Reads everything stored and compares it with its checksums."""
+    """Reads everything stored and compares it with its checksums, beside other work."""
 
     CompactStore: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.admin_pb2.CompactStoreRequest,
@@ -156,12 +168,20 @@ class AdminServiceServicer(metaclass=abc.ABCMeta):
         """Lists the named tokens."""
 
     @abc.abstractmethod
+    def RenewToken(
+        self,
+        request: cleanclust.v1.admin_pb2.RenewTokenRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.admin_pb2.RenewTokenResponse, collections.abc.Awaitable[cleanclust.v1.admin_pb2.RenewTokenResponse]]:
+        """Gives a token a new secret, and ends the old one. Its work and its jobs stay its own."""
+
+    @abc.abstractmethod
     def RevokeToken(
         self,
         request: cleanclust.v1.admin_pb2.RevokeTokenRequest,
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.admin_pb2.RevokeTokenResponse, collections.abc.Awaitable[cleanclust.v1.admin_pb2.RevokeTokenResponse]]:
-        """Ends a token at once."""
+        """Ends a token at once, and cancels its jobs. A later token of the same name does not get its work."""
 
     @abc.abstractmethod
     def Backup(
@@ -177,7 +197,7 @@ class AdminServiceServicer(metaclass=abc.ABCMeta):
         request: cleanclust.v1.admin_pb2.CheckStoreRequest,
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.admin_pb2.CheckStoreResponse, collections.abc.Awaitable[cleanclust.v1.admin_pb2.CheckStoreResponse]]:
-        """Reads everything stored and compares it with its checksums."""
+        """Reads everything stored and compares it with its checksums, beside other work."""
 
     @abc.abstractmethod
     def CompactStore(

@@ -90,7 +90,7 @@ class Job(google.protobuf.message.Message):
     error_status: builtins.str
     """For a failed job, the name of the gRPC status that fits, such as `INVALID_ARGUMENT`."""
     error_message: builtins.str
-    """For a failed job, the cause and the remedy."""
+    """For a failed job, the cause and the remedy. Only its owner and admins are told."""
     created: builtins.str
     """When it was queued, in RFC 3339."""
     created_by: builtins.str

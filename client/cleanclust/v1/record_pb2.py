@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/record.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\x8e\x02\n\x07Release\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\r\x12\x0f\n\x07species\x18\x05 \x01(\t\x12\r\n\x05taxon\x18\x06 \x01(\r\x12\x0e\n\x06source\x18\x07 \x01(\t\x12\x10\n\x08\x63hecksum\x18\x08 \x01(\t\x12\x17\n\x0fparameters_json\x18\t \x01(\t\x12\x14\n\x0csummary_json\x18\n \x01(\t\x12\"\n\x05notes\x18\x0b \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x0c \x03(\t\x12\x0f\n\x07\x63reated\x18\r \x01(\t\x12\x12\n\ncreated_by\x18\x0e \x01(\t\"F\n\x05Input\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05taxon\x18\x03 \x01(\r\x12\x10\n\x08\x63hecksum\x18\x04 \x01(\t\"\xe2\x01\n\x06Result\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x17\n\x0fparameters_json\x18\x03 \x01(\t\x12\x14\n\x0csummary_json\x18\x04 \x01(\t\x12$\n\x06inputs\x18\x05 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x06 \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x07 \x03(\t\x12\x10\n\x08software\x18\x08 \x01(\t\x12\x0f\n\x07\x63reated\x18\t \x01(\t\x12\x12\n\ncreated_by\x18\n \x01(\t\"m\n\x13ListReleasesRequest\x12\x10\n\x08\x66\x61milies\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"Y\n\x14ListReleasesResponse\x12(\n\x08releases\x18\x01 \x03(\x0b\x32\x16.cleanclust.v1.Release\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"B\n\x11GetReleaseRequest\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\"=\n\x12GetReleaseResponse\x12\'\n\x07release\x18\x01 \x01(\x0b\x32\x16.cleanclust.v1.Release\"I\n\x12ListResultsRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x13ListResultsResponse\x12&\n\x07results\x18\x01 \x03(\x0b\x32\x15.cleanclust.v1.Result\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10GetResultRequest\x12\n\n\x02id\x18\x01 \x01(\t\":\n\x11GetResultResponse\x12%\n\x06result\x18\x01 \x01(\x0b\x32\x15.cleanclust.v1.Result\"-\n\x10ReadTableRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\"8\n\x11ReadTableResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"O\n\rDeleteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x03 \x01(\t\x12\x0f\n\x07\x63onfirm\x18\x04 \x01(\x08\"!\n\x0e\x44\x65leteResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x03(\t2\x9e\x04\n\rRecordService\x12]\n\x0cListReleases\x12\".cleanclust.v1.ListReleasesRequest\x1a#.cleanclust.v1.ListReleasesResponse\"\x04\xa0\xbb\x18\x01\x12W\n\nGetRelease\x12 .cleanclust.v1.GetReleaseRequest\x1a!.cleanclust.v1.GetReleaseResponse\"\x04\xa0\xbb\x18\x01\x12Z\n\x0bListResults\x12!.cleanclust.v1.ListResultsRequest\x1a\".cleanclust.v1.ListResultsResponse\"\x04\xa0\xbb\x18\x01\x12T\n\tGetResult\x12\x1f.cleanclust.v1.GetResultRequest\x1a .cleanclust.v1.GetResultResponse\"\x04\xa0\xbb\x18\x01\x12V\n\tReadTable\x12\x1f.cleanclust.v1.ReadTableRequest\x1a .cleanclust.v1.ReadTableResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12K\n\x06\x44\x65lete\x12\x1c.cleanclust.v1.DeleteRequest\x1a\x1d.cleanclust.v1.DeleteResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/record.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\x9d\x02\n\x07Release\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\r\x12\x0f\n\x07species\x18\x05 \x01(\t\x12\r\n\x05taxon\x18\x06 \x01(\r\x12\x0e\n\x06source\x18\x07 \x01(\t\x12\x10\n\x08\x63hecksum\x18\x08 \x01(\t\x12\x17\n\x0fparameters_json\x18\t \x01(\t\x12\x14\n\x0csummary_json\x18\n \x01(\t\x12\"\n\x05notes\x18\x0b \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x0c \x03(\t\x12\x0f\n\x07\x63reated\x18\r \x01(\t\x12\x12\n\ncreated_by\x18\x0e \x01(\t\x12\r\n\x05owner\x18\x0f \x01(\t\"F\n\x05Input\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05taxon\x18\x03 \x01(\r\x12\x10\n\x08\x63hecksum\x18\x04 \x01(\t\"\xe2\x01\n\x06Result\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x17\n\x0fparameters_json\x18\x03 \x01(\t\x12\x14\n\x0csummary_json\x18\x04 \x01(\t\x12$\n\x06inputs\x18\x05 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x06 \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x07 \x03(\t\x12\x10\n\x08software\x18\x08 \x01(\t\x12\x0f\n\x07\x63reated\x18\t \x01(\t\x12\x12\n\ncreated_by\x18\n \x01(\t\"m\n\x13ListReleasesRequest\x12\x10\n\x08\x66\x61milies\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"Y\n\x14ListReleasesResponse\x12(\n\x08releases\x18\x01 \x03(\x0b\x32\x16.cleanclust.v1.Release\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"B\n\x11GetReleaseRequest\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\"=\n\x12GetReleaseResponse\x12\'\n\x07release\x18\x01 \x01(\x0b\x32\x16.cleanclust.v1.Release\"I\n\x12ListResultsRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x13ListResultsResponse\x12&\n\x07results\x18\x01 \x03(\x0b\x32\x15.cleanclust.v1.Result\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10GetResultRequest\x12\n\n\x02id\x18\x01 \x01(\t\":\n\x11GetResultResponse\x12%\n\x06result\x18\x01 \x01(\x0b\x32\x15.cleanclust.v1.Result\"-\n\x10ReadTableRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\"8\n\x11ReadTableResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"O\n\rDeleteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x03 \x01(\t\x12\x0f\n\x07\x63onfirm\x18\x04 \x01(\x08\"!\n\x0e\x44\x65leteResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x03(\t\"L\n\x0fHandOverRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02to\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x04 \x01(\t\"\x12\n\x10HandOverResponse2\xf1\x04\n\rRecordService\x12]\n\x0cListReleases\x12\".cleanclust.v1.ListReleasesRequest\x1a#.cleanclust.v1.ListReleasesResponse\"\x04\xa0\xbb\x18\x01\x12W\n\nGetRelease\x12 .cleanclust.v1.GetReleaseRequest\x1a!.cleanclust.v1.GetReleaseResponse\"\x04\xa0\xbb\x18\x01\x12Z\n\x0bListResults\x12!.cleanclust.v1.ListResultsRequest\x1a\".cleanclust.v1.ListResultsResponse\"\x04\xa0\xbb\x18\x01\x12T\n\tGetResult\x12\x1f.cleanclust.v1.GetResultRequest\x1a .cleanclust.v1.GetResultResponse\"\x04\xa0\xbb\x18\x01\x12V\n\tReadTable\x12\x1f.cleanclust.v1.ReadTableRequest\x1a .cleanclust.v1.ReadTableResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12K\n\x06\x44\x65lete\x12\x1c.cleanclust.v1.DeleteRequest\x1a\x1d.cleanclust.v1.DeleteResponse\"\x04\xa0\xbb\x18\x02\x12Q\n\x08HandOver\x12\x1e.cleanclust.v1.HandOverRequest\x1a\x1f.cleanclust.v1.HandOverResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,36 +44,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECORDSERVICE'].methods_by_name['ReadTable']._serialized_options = b'\240\273\030\001'
   _globals['_RECORDSERVICE'].methods_by_name['Delete']._loaded_options = None
   _globals['_RECORDSERVICE'].methods_by_name['Delete']._serialized_options = b'\240\273\030\002'
+  _globals['_RECORDSERVICE'].methods_by_name['HandOver']._loaded_options = None
+  _globals['_RECORDSERVICE'].methods_by_name['HandOver']._serialized_options = b'\240\273\030\003'
   _globals['_RELEASE']._serialized_start=74
-  _globals['_RELEASE']._serialized_end=344
-  _globals['_INPUT']._serialized_start=346
-  _globals['_INPUT']._serialized_end=416
-  _globals['_RESULT']._serialized_start=419
-  _globals['_RESULT']._serialized_end=645
-  _globals['_LISTRELEASESREQUEST']._serialized_start=647
-  _globals['_LISTRELEASESREQUEST']._serialized_end=756
-  _globals['_LISTRELEASESRESPONSE']._serialized_start=758
-  _globals['_LISTRELEASESRESPONSE']._serialized_end=847
-  _globals['_GETRELEASEREQUEST']._serialized_start=849
-  _globals['_GETRELEASEREQUEST']._serialized_end=915
-  _globals['_GETRELEASERESPONSE']._serialized_start=917
-  _globals['_GETRELEASERESPONSE']._serialized_end=978
-  _globals['_LISTRESULTSREQUEST']._serialized_start=980
-  _globals['_LISTRESULTSREQUEST']._serialized_end=1053
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=1055
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1141
-  _globals['_GETRESULTREQUEST']._serialized_start=1143
-  _globals['_GETRESULTREQUEST']._serialized_end=1173
-  _globals['_GETRESULTRESPONSE']._serialized_start=1175
-  _globals['_GETRESULTRESPONSE']._serialized_end=1233
-  _globals['_READTABLEREQUEST']._serialized_start=1235
-  _globals['_READTABLEREQUEST']._serialized_end=1280
-  _globals['_READTABLERESPONSE']._serialized_start=1282
-  _globals['_READTABLERESPONSE']._serialized_end=1338
-  _globals['_DELETEREQUEST']._serialized_start=1340
-  _globals['_DELETEREQUEST']._serialized_end=1419
-  _globals['_DELETERESPONSE']._serialized_start=1421
-  _globals['_DELETERESPONSE']._serialized_end=1454
-  _globals['_RECORDSERVICE']._serialized_start=1457
-  _globals['_RECORDSERVICE']._serialized_end=1999
+  _globals['_RELEASE']._serialized_end=359
+  _globals['_INPUT']._serialized_start=361
+  _globals['_INPUT']._serialized_end=431
+  _globals['_RESULT']._serialized_start=434
+  _globals['_RESULT']._serialized_end=660
+  _globals['_LISTRELEASESREQUEST']._serialized_start=662
+  _globals['_LISTRELEASESREQUEST']._serialized_end=771
+  _globals['_LISTRELEASESRESPONSE']._serialized_start=773
+  _globals['_LISTRELEASESRESPONSE']._serialized_end=862
+  _globals['_GETRELEASEREQUEST']._serialized_start=864
+  _globals['_GETRELEASEREQUEST']._serialized_end=930
+  _globals['_GETRELEASERESPONSE']._serialized_start=932
+  _globals['_GETRELEASERESPONSE']._serialized_end=993
+  _globals['_LISTRESULTSREQUEST']._serialized_start=995
+  _globals['_LISTRESULTSREQUEST']._serialized_end=1068
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=1070
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1156
+  _globals['_GETRESULTREQUEST']._serialized_start=1158
+  _globals['_GETRESULTREQUEST']._serialized_end=1188
+  _globals['_GETRESULTRESPONSE']._serialized_start=1190
+  _globals['_GETRESULTRESPONSE']._serialized_end=1248
+  _globals['_READTABLEREQUEST']._serialized_start=1250
+  _globals['_READTABLEREQUEST']._serialized_end=1295
+  _globals['_READTABLERESPONSE']._serialized_start=1297
+  _globals['_READTABLERESPONSE']._serialized_end=1353
+  _globals['_DELETEREQUEST']._serialized_start=1355
+  _globals['_DELETEREQUEST']._serialized_end=1434
+  _globals['_DELETERESPONSE']._serialized_start=1436
+  _globals['_DELETERESPONSE']._serialized_end=1469
+  _globals['_HANDOVERREQUEST']._serialized_start=1471
+  _globals['_HANDOVERREQUEST']._serialized_end=1547
+  _globals['_HANDOVERRESPONSE']._serialized_start=1549
+  _globals['_HANDOVERRESPONSE']._serialized_end=1567
+  _globals['_RECORDSERVICE']._serialized_start=1570
+  _globals['_RECORDSERVICE']._serialized_end=2195
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,7 @@ class Release(google.protobuf.message.Message):
     TABLES_FIELD_NUMBER: builtins.int
     CREATED_FIELD_NUMBER: builtins.int
     CREATED_BY_FIELD_NUMBER: builtins.int
+    OWNER_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The id to read its tables with."""
     family: builtins.str
@@ -57,6 +58,8 @@ class Release(google.protobuf.message.Message):
     """When it was stored, in RFC 3339."""
     created_by: builtins.str
     """The name of the token that stored it."""
+    owner: builtins.str
+    """The name of the token that may add versions to it and delete it."""
     @property
     def notes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.Note]:
         """What was left out or changed."""
@@ -82,8 +85,9 @@ class Release(google.protobuf.message.Message):
         tables: collections.abc.Iterable[builtins.str] | None = ...,
         created: builtins.str = ...,
         created_by: builtins.str = ...,
+        owner: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["checksum", b"checksum", "created", b"created", "created_by", b"created_by", "family", b"family", "id", b"id", "name", b"name", "notes", b"notes", "parameters_json", b"parameters_json", "source", b"source", "species", b"species", "summary_json", b"summary_json", "tables", b"tables", "taxon", b"taxon", "version", b"version"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["checksum", b"checksum", "created", b"created", "created_by", b"created_by", "family", b"family", "id", b"id", "name", b"name", "notes", b"notes", "owner", b"owner", "parameters_json", b"parameters_json", "source", b"source", "species", b"species", "summary_json", b"summary_json", "tables", b"tables", "taxon", b"taxon", "version", b"version"]) -> None: ...
 
 global___Release = Release
 
@@ -455,7 +459,7 @@ class DeleteResponse(google.protobuf.message.Message):
     DELETED_FIELD_NUMBER: builtins.int
     @property
     def deleted(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Pinned names of releases, and ids of results."""
+        """Pinned names of releases, and ids of results. Empty where a result stays for others who asked for it."""
 
     def __init__(
         self,
@@ -465,3 +469,45 @@ class DeleteResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["deleted", b"deleted"]) -> None: ...
 
 global___DeleteResponse = DeleteResponse
+
+@typing.final
+class HandOverRequest(google.protobuf.message.Message):
+    """What to hand over, and to whom."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: builtins.int
+    TO_FIELD_NUMBER: builtins.int
+    SPECIES_FIELD_NUMBER: builtins.int
+    FAMILY_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """The name of a dataset or a collection, or a result's id."""
+    to: builtins.str
+    """The name of the new owner's token."""
+    species: builtins.str
+    """Needed where several species have a release of that name."""
+    family: builtins.str
+    """Needed where a dataset and a collection share that name."""
+    def __init__(
+        self,
+        *,
+        name: builtins.str = ...,
+        to: builtins.str = ...,
+        species: builtins.str = ...,
+        family: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["family", b"family", "name", b"name", "species", b"species", "to", b"to"]) -> None: ...
+
+global___HandOverRequest = HandOverRequest
+
+@typing.final
+class HandOverResponse(google.protobuf.message.Message):
+    """It has its new owner."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___HandOverResponse = HandOverResponse

@@ -65,6 +65,11 @@ class RecordServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_record__pb2.DeleteRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_record__pb2.DeleteResponse.FromString,
                 _registered_method=True)
+        self.HandOver = channel.unary_unary(
+                '/cleanclust.v1.RecordService/HandOver',
+                request_serializer=cleanclust_dot_v1_dot_record__pb2.HandOverRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_record__pb2.HandOverResponse.FromString,
+                _registered_method=True)
 
 
 class RecordServiceServicer(object):
@@ -113,6 +118,13 @@ class RecordServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def HandOver(self, request, context):
+        """Makes a token the owner of all versions of a name, or of a result.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_RecordServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -145,6 +157,11 @@ def add_RecordServiceServicer_to_server(servicer, server):
                     servicer.Delete,
                     request_deserializer=cleanclust_dot_v1_dot_record__pb2.DeleteRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_record__pb2.DeleteResponse.SerializeToString,
+            ),
+            'HandOver': grpc.unary_unary_rpc_method_handler(
+                    servicer.HandOver,
+                    request_deserializer=cleanclust_dot_v1_dot_record__pb2.HandOverRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_record__pb2.HandOverResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -310,6 +327,33 @@ class RecordService(object):
             '/cleanclust.v1.RecordService/Delete',
             cleanclust_dot_v1_dot_record__pb2.DeleteRequest.SerializeToString,
             cleanclust_dot_v1_dot_record__pb2.DeleteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HandOver(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.RecordService/HandOver',
+            cleanclust_dot_v1_dot_record__pb2.HandOverRequest.SerializeToString,
+            cleanclust_dot_v1_dot_record__pb2.HandOverResponse.FromString,
             options,
             channel_credentials,
             insecure,

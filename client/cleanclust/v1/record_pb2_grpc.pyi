@@ -57,6 +57,12 @@ class RecordServiceStub:
     ]
     """Deletes a release or a result, with the results made from it. An analyst may delete only their own."""
 
+    HandOver: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.record_pb2.HandOverRequest,
+        cleanclust.v1.record_pb2.HandOverResponse,
+    ]
+    """Makes a token the owner of all versions of a name, or of a result."""
+
 class RecordServiceAsyncStub:
     """Lists, reads and deletes releases and results. Neither ever changes once it is stored."""
 
@@ -95,6 +101,12 @@ class RecordServiceAsyncStub:
         cleanclust.v1.record_pb2.DeleteResponse,
     ]
     """Deletes a release or a result, with the results made from it. An analyst may delete only their own."""
+
+    HandOver: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.record_pb2.HandOverRequest,
+        cleanclust.v1.record_pb2.HandOverResponse,
+    ]
+    """Makes a token the owner of all versions of a name, or of a result."""
 
 class RecordServiceServicer(metaclass=abc.ABCMeta):
     """Lists, reads and deletes releases and results. Neither ever changes once it is stored."""
@@ -146,5 +158,13 @@ class RecordServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.record_pb2.DeleteResponse, collections.abc.Awaitable[cleanclust.v1.record_pb2.DeleteResponse]]:
         """Deletes a release or a result, with the results made from it. An analyst may delete only their own."""
+
+    @abc.abstractmethod
+    def HandOver(
+        self,
+        request: cleanclust.v1.record_pb2.HandOverRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.record_pb2.HandOverResponse, collections.abc.Awaitable[cleanclust.v1.record_pb2.HandOverResponse]]:
+        """Makes a token the owner of all versions of a name, or of a result."""
 
 def add_RecordServiceServicer_to_server(servicer: RecordServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

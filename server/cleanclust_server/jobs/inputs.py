@@ -11,6 +11,7 @@ from cleanclust.errors import InvalidInput, NotFound, examples
 from cleanclust_ingest.species import species_name, taxon_of
 
 from ..settings import Limits
+from ..store.names import normal_name
 from ..store.releases import Release
 from ..store.results import Result
 from ..store.store import Store
@@ -43,11 +44,11 @@ class StoredResult:
 
 
 def split_pin(reference: str) -> tuple[str, int | None]:
-    """`go@3` as its name and version."""
+    """`go@3` as its name, in normal form, and its version."""
     match = re.fullmatch(r"([^@]*)(?:@([0-9]{1,9}))?", reference.strip())
     if not match:
         raise InvalidInput(f"{reference[:80]!r} is not a name, or a name with a version such as 'go@3'.")
-    return match[1], int(match[2]) if match[2] else None
+    return normal_name(match[1]), int(match[2]) if match[2] else None
 
 
 class Inputs:
@@ -68,6 +69,7 @@ class Inputs:
     def matching(self, family: str, reference: str, taxon: int | None = None) -> list[Release]:
         """The releases that a name can stand for, oldest first. Records nothing."""
         name, version = split_pin(reference)
+        self._refuse_former_name(reference, family)
         named = [
             release
             for release in self.visible
@@ -118,9 +120,21 @@ class Inputs:
     def all_ids(self) -> list[str]:
         return list(dict.fromkeys(self.direct + self._indirect))
 
+    def _refuse_former_name(self, reference: str, *families: str) -> None:
+        """Its normal form would silently lead to another release."""
+        written = reference.partition("@")[0]
+        for release in self.visible:
+            if written and release.former_name == written and release.family in families:
+                raise InvalidInput(
+                    f"{written!r} is now called {release.name!r}, to tell it from "
+                    f"{normal_name(written)!r}. Give one of those names."
+                )
+
     def _pinned_by(self, reference: str) -> list[Release]:
         """The releases that `genes@1` or `mouse/genes@1` pins."""
-        species, _, label = reference.strip().rpartition("/")
+        species, _, written = reference.strip().rpartition("/")
+        self._refuse_former_name(written, *NOUNS)
+        label = "@".join(map(normal_name, written.split("@")))
         taxon = taxon_of(species) if species else None
         pinned = [
             release for release in self.visible if release.label == label and taxon in (None, release.taxon)

@@ -4,19 +4,22 @@ import hashlib
 import secrets
 import threading
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from cleanclust.errors import Cancelled, InvalidInput, NotFound, Unavailable
+from cleanclust.errors import Error, InvalidInput, NotFound, Unauthenticated, Unavailable
 
-from ..store.jobs import JobRow, add_job, cancel_unfinished, find_job, list_jobs
+from ..store.jobs import JobRow, add_job, find_job, list_jobs, update_job
+from ..store.owners import add_owner
 from ..store.results import find_result
 from .inputs import Inputs
-from .job_work import CANCELLED, Resources
-from .runner import ActiveJob, record, run_job
+from .job_work import Resources
+from .runner import ActiveJob, ended_by, record, run_job
 from .task import Task
 
 MOST_ATTEMPTS = 3
+INPUT_DELETED = "An input of the job was deleted, so nothing was stored."
 
 
 class JobQueue:
@@ -25,7 +28,7 @@ class JobQueue:
         self._database = resources.store.database
         self._active: dict[str, ActiveJob] = {}
         self._changed = threading.Condition()
-        self._draining = False
+        self.draining = False
         for row in list_jobs(self._database, active=True):
             if row.attempts >= MOST_ATTEMPTS:
                 message = (
@@ -54,19 +57,19 @@ class JobQueue:
         row = JobRow(id, task.kind, task.model_dump_json(), inputs.as_of, created_by=user)
         try:
             task.resolve(inputs)
-            if task.options.reuse and (stored := find_result(self._database, task.key(inputs))):
-                row = replace(row, state="done", outputs=stored)
+            row, key = replace(row, inputs=inputs.all_ids()), task.key(inputs)
             with self._database.no_writes():
                 if earlier := self._retried(id, task):
                     return earlier
-                if self._draining:
-                    raise Unavailable(
-                        "The server is stopping and takes no new jobs. Try again when it is back."
-                    )
+                self._require_still_valid(row, inputs)
+                if task.options.reuse and (stored := find_result(self._database, key)):
+                    row = replace(row, state="done", outputs=stored)
                 if not row.ended:
                     limits.check("queue_length", len(self._active) + 1, "Wait for some jobs to end.")
                 with self._database.write() as cursor:
                     add_job(cursor, row)
+                    if row.outputs:
+                        add_owner(cursor, row.outputs, user)
                 if not row.ended:
                     with self._changed:
                         self._active[id] = ActiveJob(row)
@@ -76,7 +79,7 @@ class JobQueue:
             row = replace(row, request="")  # The client sends the same uploads to the next server.
             raise
         finally:
-            self._discard_uploads(row)
+            self.discard_uploads(row.request)
 
     def active(self, id: str) -> ActiveJob | None:
         return self._active.get(id)
@@ -88,21 +91,27 @@ class JobQueue:
             raise NotFound(f"No job has the id {id[:80]!r}. List them with `jobs`.")
         return row
 
-    def cancel(self, id: str) -> None:
+    def stop(self, chosen: Callable[[JobRow], bool], error: Error) -> None:
+        """End the chosen jobs with this error. None of them stores anything after this returns."""
+        with self._database.no_writes():
+            with self._changed:
+                jobs = [job for job in self._active.values() if chosen(job.row) and not job.stopped_by]
+                waiting = [job for job in jobs if not job.started]
+                for job in jobs:
+                    job.stopped_by, job.started = error, True
+                    job.stop.set()
+            try:
+                with self._database.write() as cursor:
+                    for job in jobs:
+                        update_job(cursor, ended_by(job.row, error))
+            finally:
+                for job in waiting:
+                    self._end(job, ended_by(job.row, error))
+
+    def discard_uploads(self, request: str) -> None:
+        """Remove the uploads whose ids are in this text, unless a job still needs them."""
         with self._changed:
-            if not (job := self.active(id)):
-                return
-            job.stop.set()
-            waiting, job.started = not job.started, True
-        try:
-            with self._database.write() as cursor:
-                cancel_unfinished(cursor, CANCELLED, id)
-        finally:
-            if waiting:
-                ended = replace(
-                    job.row, state="cancelled", error_status=Cancelled.status, error_message=CANCELLED
-                )
-                self._end(job, ended)
+            self._resources.uploads.discard(request, (job.row.request for job in self._active.values()))
 
     def counts(self) -> tuple[int, int]:
         """How many jobs run, and how many wait."""
@@ -113,13 +122,24 @@ class JobQueue:
     def drain(self, seconds: float) -> None:
         """Start nothing more, give running jobs time to end, and leave the rest to the next server."""
         with self._database.no_writes(), self._changed:
-            self._draining = True
+            self.draining = True
         with self._changed:
             self._changed.wait_for(lambda: not self._running(), seconds)
             for job in self._running():
                 job.postponed = not job.stop.is_set()
                 job.stop.set()
             self._changed.wait_for(lambda: not self._running(), 5)
+
+    def _require_still_valid(self, row: JobRow, inputs: Inputs) -> None:
+        """Refuse a request that a stop, a revocation or a deletion overtook."""
+        store = self._resources.store
+        if self.draining:
+            raise Unavailable("The server is stopping and takes no new jobs. Try again when it is back.")
+        if store.tokens.is_revoked(row.created_by):
+            raise Unauthenticated("The token was revoked. Ask an admin for a new one.")
+        used = set(inputs.all_ids())
+        if any(release.id in used and not store.release(release.id) for release in inputs.visible):
+            raise NotFound(INPUT_DELETED)
 
     def _retried(self, id: str, task: Task[Any]) -> JobRow | None:
         earlier = find_job(self._database, id)
@@ -145,7 +165,7 @@ class JobQueue:
         return job if job and (has_room or not load[job.row.created_by]) else None
 
     def _dispatch(self) -> None:
-        while not self._draining and (job := self._next()):
+        while not self.draining and (job := self._next()):
             job.started = True
             threading.Thread(target=self._run, args=(job,), name=job.row.id, daemon=True).start()
 
@@ -160,12 +180,10 @@ class JobQueue:
                 job.ended.set()
             self._dispatch()
             self._changed.notify_all()
-        self._discard_uploads(row)
-
-    def _discard_uploads(self, row: JobRow) -> None:
-        with self._changed:
-            self._resources.uploads.discard(row.request, (job.row.request for job in self._active.values()))
+        self.discard_uploads(row.request)
 
 
 def _same_request(earlier: JobRow, task: Task[Any]) -> bool:
+    if not earlier.request:  # It was erased with its dataset.
+        return True
     return type(task).model_validate_json(earlier.request).parameters() == task.parameters()

@@ -5,11 +5,12 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 
-from cleanclust.errors import Cancelled
+from cleanclust.errors import Cancelled, Error
 
 from ..logs import log, public_error
 from ..store.database import Cursor
 from ..store.jobs import JobRow, State, update_job
+from ..store.owners import add_owner
 from ..store.results import find_result
 from .inputs import Inputs
 from .job_work import JobWork, Resources
@@ -21,6 +22,7 @@ class ActiveJob:
     """A job that is queued or running.
 
     `suspect` marks one that ran when a server died, `postponed` one left to the next server.
+    `stopped_by` is the error that it ends with, once it was told to stop for good.
     """
 
     row: JobRow
@@ -29,7 +31,13 @@ class ActiveJob:
     ended: threading.Event = field(default_factory=threading.Event)
     started: bool = False
     postponed: bool = False
+    stopped_by: Error | None = None
     work: JobWork | None = None
+
+
+def ended_by(row: JobRow, error: Error) -> JobRow:
+    state: State = "cancelled" if isinstance(error, Cancelled) else "failed"
+    return replace(row, state=state, error_status=error.status, error_message=str(error)[:3000])
 
 
 def run_job(resources: Resources, job: ActiveJob) -> JobRow:
@@ -38,12 +46,11 @@ def run_job(resources: Resources, job: ActiveJob) -> JobRow:
     try:
         row = _perform(resources, job)
     except BaseException as failure:  # Some libraries answer bad input with SystemExit.
-        error = public_error(failure)
-        if job.postponed and isinstance(error, Cancelled):
+        error = job.stopped_by or public_error(failure)
+        if job.postponed and not job.stopped_by and isinstance(error, Cancelled):
             row = replace(job.row, state="queued", attempts=job.row.attempts - 1)
         else:
-            state: State = "cancelled" if isinstance(error, Cancelled) else "failed"
-            row = replace(job.row, state=state, error_status=error.status, error_message=str(error)[:3000])
+            row = ended_by(job.row, error)
         try:
             record(resources, row)
         except Exception as unrecorded:
@@ -68,8 +75,11 @@ def record(resources: Resources, row: JobRow) -> None:
 
 def _perform(resources: Resources, job: ActiveJob) -> JobRow:
     store = resources.store
-    job.row = replace(job.row, state="running", attempts=job.row.attempts + 1)
-    record(resources, job.row)
+    with store.database.no_writes():
+        job.row = replace(job.row, state="running", attempts=job.row.attempts + 1)
+        if job.stopped_by:
+            raise job.stopped_by
+        record(resources, job.row)
     task = task_type(job.row.kind).model_validate_json(job.row.request)
     inputs = Inputs(store, resources.settings.limits, task.options.pin, job.row.as_of)
     job.work = work = JobWork(resources, inputs, job.row.created_by, task.options.reuse, job.stop)
@@ -87,11 +97,16 @@ def _perform(resources: Resources, job: ActiveJob) -> JobRow:
         def finish(cursor: Cursor, ids: list[str]) -> None:
             work.check()
             update_job(cursor, done(reused or ids))
+            for id in reused:
+                add_owner(cursor, id, job.row.created_by)
 
-        pending = [] if stored() else work.perform(task, resolved, inputs)
-        with store.database.no_writes():
-            reused = stored()  # An equal request may have ended meanwhile.
-            ids = store.save([] if reused else pending, job.row.created_by, finish)
-        return done(reused or ids)
+        pending = None
+        while True:
+            with store.database.no_writes():
+                reused = stored()  # Asked again after the run: an equal request may have ended meanwhile.
+                if reused or pending is not None:
+                    ids = store.save([] if reused else pending or [], job.row.created_by, finish)
+                    return done(reused or ids)
+            pending = work.perform(task, resolved, inputs)
     finally:
         work.close()

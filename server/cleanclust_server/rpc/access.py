@@ -11,6 +11,7 @@ from cleanclust.errors import Error, PermissionDenied, Unauthenticated
 from cleanclust.v1 import common_pb2
 
 from ..logs import log
+from ..store.owners import named
 from ..store.tokens import Token, Tokens, hash_secret
 
 ROLES = {"reader": common_pb2.ROLE_READER, "analyst": common_pb2.ROLE_ANALYST, "admin": common_pb2.ROLE_ADMIN}
@@ -26,8 +27,10 @@ def abort(context: grpc.ServicerContext, error: Error) -> NoReturn:
 
 
 def require_owner(user: Token, owners: Iterable[str], action: str) -> None:
-    if user.role != "admin" and (others := sorted(set(owners) - {user.name})):
-        raise PermissionDenied(f"Only an admin may {action} the work of others ({', '.join(others)}).")
+    if user.role != "admin" and (others := set(owners) - {user.account}):
+        raise PermissionDenied(
+            f"Only an admin may {action} the work of others ({named(others, user.account)})."
+        )
 
 
 class Access(grpc.ServerInterceptor):

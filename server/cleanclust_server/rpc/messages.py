@@ -15,7 +15,8 @@ from ..store.records import Record
 from ..store.releases import Release
 from ..store.results import Result
 from ..store.store import Store
-from .call import Service
+from ..store.tokens import Token, account_name
+from .call import Call
 
 
 def note_messages(notes: Iterable[Note]) -> list[common_pb2.Note]:
@@ -40,6 +41,7 @@ def release_message(store: Store, release: Release) -> record_pb2.Release:
         checksum=release.checksum,
         created=release.created,
         created_by=release.created_by,
+        owner=account_name(store.release_owners.get(release.id, "")),
         **_details(store, release.id, release),
     )
 
@@ -62,18 +64,18 @@ def result_message(store: Store, result: Result, brief: bool = False) -> record_
     )
 
 
-def job_message(service: Service, row: JobRow, brief: bool = False) -> job_pb2.Job:
-    store = service.resources.store
+def job_message(call: Call, row: JobRow, brief: bool = False) -> job_pb2.Job:
+    store = call.store
     message = job_pb2.Job(
         id=row.id,
         kind=row.kind,
         state=job_pb2.JobState.Value(f"JOB_STATE_{row.state.upper()}"),
         error_status=row.error_status,
-        error_message=row.error_message,
+        error_message=_error_text(call.user, row),
         created=row.created,
-        created_by=row.created_by,
+        created_by=account_name(row.created_by),
     )
-    if (active := service.queue.active(row.id)) and active.work:
+    if (active := call.service.queue.active(row.id)) and active.work:
         message.stage, message.done, message.total = active.work.status
     for id in [] if brief else row.outputs.split():
         if release := store.release(id):
@@ -82,6 +84,15 @@ def job_message(service: Service, row: JobRow, brief: bool = False) -> job_pb2.J
             with suppress(NotFound):  # It was deleted since.
                 message.result.CopyFrom(result_message(store, store.result(id)))
     return message
+
+
+def _error_text(reader: Token, row: JobRow) -> str:
+    """An error may quote patients' values, or a file that was never stored."""
+    if not row.error_status:
+        return ""
+    if reader.role != "admin" and reader.account != row.created_by:
+        return "Only the job's owner or an admin may read why it ended."
+    return row.error_message or "The error's text was erased when a dataset was deleted."
 
 
 def _details(store: Store, id: str, record: Record) -> dict[str, Any]:

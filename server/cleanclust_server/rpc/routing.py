@@ -18,7 +18,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from cleanclust.contract import all_services, file_stem
-from cleanclust.errors import Cancelled, PermissionDenied
+from cleanclust.errors import Cancelled, Error, PermissionDenied
 from cleanclust.v1 import common_pb2
 
 from ..jobs.task import task_type
@@ -61,11 +61,14 @@ def implementation(method: MethodDescriptor) -> Callable[[Call, Any], Any]:
 
 
 def _queue(kind: Any, response: Any, call: Call, request: Any) -> Any:
-    task = parameters(kind, request)
-    if task.admin_only and call.user.role != "admin":
-        raise PermissionDenied(f"Only an admin may do this: {task.admin_only}")
-    row = call.service.queue.submit(task, call.user.name)
-    return response(job=job_message(call.service, row))
+    try:
+        task = parameters(kind, request)
+        if task.admin_only and call.user.role != "admin":
+            raise PermissionDenied(f"Only an admin may do this: {task.admin_only}")
+    except Error:
+        call.service.queue.discard_uploads(str(request))
+        raise
+    return response(job=job_message(call, call.service.queue.submit(task, call.user.account)))
 
 
 def _handler(method: MethodDescriptor, service: Service, access: Access) -> Any:

@@ -64,11 +64,6 @@ def read_blob(cursor: Cursor, blob: int) -> NDArray[np.uint8]:
     return data
 
 
-def is_intact(cursor: Cursor, blob: int) -> bool:
-    [(checksum,)] = cursor.execute("SELECT checksum FROM blobs WHERE id = ?", [blob]).fetchall()
-    return Blob.of(read_blob(cursor, blob)).checksum == checksum
-
-
 def delete_unused_blobs(cursor: Cursor) -> None:
     used = "SELECT blob FROM parts UNION SELECT labels FROM parts WHERE labels IS NOT NULL"
     cursor.execute(f"DELETE FROM blobs WHERE id NOT IN ({used})")

@@ -1,7 +1,9 @@
 """The open DuckDB file: cursors, transactions, and copies of the whole."""
 
+import hashlib
 import os
 import shutil
+import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -18,9 +20,21 @@ from cleanclust.system import flush
 
 Cursor = duckdb.DuckDBPyConnection
 
-DISK_FULL = "The server's disk is full, so nothing was stored. Free some space there, then try again."
+DISK_FULL = (
+    "The server's disk is full, so nothing was stored. Free some space there, or delete what is not needed "
+    "and run `cleanclust compact`. `cleanclust backup` to another disk works even now."
+)
+NO_ROOM_TO_COMPACT = (
+    "The server's disk is full: compacting needs room for the live data beside the store. Delete more, or "
+    "run `cleanclust backup` to another disk, stop the server, remove the store, and `cleanclust restore` it."
+)
+NO_ROOM_TO_BACK_UP = (
+    "The server's disk is full, and its folder for temporary files has no room for the live data either. "
+    "Start the server with TMPDIR set to a folder on a disk that has."
+)
 # Kept free so that a failed job can still be recorded, and a deletion carried out.
 DISK_RESERVE = 32 << 20
+_OUT_OF_SPACE = ("No space left", "quota exceeded", "File too large", "not enough space")
 
 
 def now() -> str:
@@ -30,6 +44,13 @@ def now() -> str:
 def scratch_folder(store: Path) -> Path:
     """The private folder beside a store for uploads, downloads and copies in the making."""
     return beside(store, "scratch")
+
+
+def temporary_folders() -> list[Path]:
+    """The system's folder for temporary files, if it has one that can be written."""
+    with suppress(FileNotFoundError):
+        return [Path(tempfile.gettempdir()).resolve()]
+    return []
 
 
 def quoted(path: Path) -> str:
@@ -44,7 +65,7 @@ def insert(cursor: Cursor, table: str, rows: Any) -> None:
 
 
 def copy_database(cursor: Cursor, target: Path) -> None:
-    """Write a consistent copy of the cursor's database to a new file in the scratch folder."""
+    """Write a consistent copy of the cursor's database to a new file in a folder that `open_file` allows."""
     alias = f"copy_{os.urandom(4).hex()}"
     [(source,)] = cursor.execute("SELECT current_database()").fetchall()
     source = source.replace('"', '""')
@@ -53,7 +74,7 @@ def copy_database(cursor: Cursor, target: Path) -> None:
         cursor.execute(f'COPY FROM DATABASE "{source}" TO {alias}')
         cursor.execute(f"CHECKPOINT {alias}")
     finally:
-        cursor.execute(f"DETACH {alias}")
+        cursor.execute(f"DETACH DATABASE IF EXISTS {alias}")
 
 
 def open_file(path: Path, *, read_only: bool = False) -> Cursor:
@@ -70,7 +91,8 @@ def open_file(path: Path, *, read_only: bool = False) -> Cursor:
             "temp_directory": str(scratch / "spill"),
         },
     )
-    connection.execute(f"SET allowed_directories = [{quoted(scratch)}]")
+    allowed = ", ".join(map(quoted, [scratch, *temporary_folders()]))
+    connection.execute(f"SET allowed_directories = [{allowed}]")
     connection.execute("SET enable_external_access = false")
     return connection
 
@@ -98,6 +120,10 @@ class Database:
         self._gate = threading.Condition()
         self._open_cursors = 0
         self._open()
+        self._copy_prefix = f"cleanclust-{hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]}-"
+        for folder in temporary_folders():
+            for left_by_a_kill in folder.glob(f"{self._copy_prefix}*"):
+                shutil.rmtree(left_by_a_kill, ignore_errors=True)
 
     @contextmanager
     def read(self) -> Iterator[Cursor]:
@@ -113,7 +139,7 @@ class Database:
         except duckdb.Error as error:
             # A failed checkpoint disables the connection. The log still holds every commit.
             self._disabled |= isinstance(error, duckdb.FatalException)
-            if any(cause in str(error) for cause in ("No space left", "quota exceeded", "File too large")):
+            if any(cause in str(error) for cause in _OUT_OF_SPACE):
                 raise LimitExceeded(DISK_FULL) from error
             raise
         finally:
@@ -150,33 +176,59 @@ class Database:
         if shutil.disk_usage(self.path.parent).free < size + DISK_RESERVE:
             raise LimitExceeded(DISK_FULL)
 
+    def require_space_in_file(self, size: int) -> None:
+        """`require_space` for what goes into the store, where it first fills the room that deletions left."""
+        try:
+            self.require_space(size)
+        except LimitExceeded:
+            self.rows("CHECKPOINT")
+            [(unused,)] = self.rows(
+                "SELECT free_blocks * block_size FROM pragma_database_size() "
+                "WHERE database_name = current_database()"
+            )
+            self.require_space(max(0, size - unused))
+
     def size(self) -> int:
         with suppress(FileNotFoundError):
             return self.path.stat().st_size + beside(self.path, "wal").stat().st_size
         return self.path.stat().st_size
 
     @contextmanager
-    def copy(self) -> Iterator[Path]:
-        """A consistent copy of the store, removed when the block ends."""
-        self.require_space(self.size())
-        target = self.scratch / f"copy-{os.urandom(8).hex()}"
-        try:
-            with self.read() as cursor:
-                copy_database(cursor, target)
-            yield target
-        finally:
-            target.unlink(missing_ok=True)
+    def copy(self, folders: list[Path], no_room: str) -> Iterator[Path]:
+        """A consistent copy of the live data, in the first folder with room, removed when the block ends."""
+        [(least,)] = self.rows("SELECT coalesce(sum(size), 0) FROM blobs")
+        for parent in folders:
+            if shutil.disk_usage(parent).free <= least:
+                continue
+            with tempfile.TemporaryDirectory(
+                prefix=self._copy_prefix, dir=parent, ignore_cleanup_errors=True
+            ) as folder:
+                try:
+                    with self.read() as cursor:
+                        copy_database(cursor, Path(folder, "copy"))
+                except LimitExceeded:
+                    continue
+                yield Path(folder, "copy")
+                return
+        raise LimitExceeded(no_room)
+
+    def backup(self) -> AbstractContextManager[Path]:
+        return self.copy([self.scratch, *temporary_folders()], NO_ROOM_TO_BACK_UP)
 
     def compact(self) -> None:
-        """Replace the file with a copy, which holds no free blocks."""
+        """Replace the file with a copy, which holds no free blocks and no deleted rows."""
         with self._writer:
-            self.require_space(self.size())
-            self.rows("CHECKPOINT")  # The old file's log must not be replayed on the new one.
-            with self.copy() as copy, self._gate:
+            try:
+                self.rows("CHECKPOINT")  # The old file's log must not be replayed on the new one.
+            except LimitExceeded as error:
+                raise LimitExceeded(NO_ROOM_TO_COMPACT) from error
+            with self.copy([self.scratch], NO_ROOM_TO_COMPACT) as copy, self._gate:
                 self._gate.wait_for(lambda: not self._open_cursors)
-                self._connection.close()
-                move_into_place(copy, self.path)
-                self._open()
+                self._connection.close()  # Windows cannot replace an open file.
+                try:
+                    move_into_place(copy, self.path)
+                finally:
+                    self._open()
 
     def close(self) -> None:
         with self._writer:

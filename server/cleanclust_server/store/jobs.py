@@ -12,7 +12,8 @@ State = Literal["queued", "running", "done", "failed", "cancelled"]
 class JobRow:
     """`request` is the task as JSON, `as_of` the newest release when it was queued.
 
-    `attempts` counts the runs that began. `outputs` has the ids of what it made, with spaces between.
+    `attempts` counts the runs that began. `outputs` has the ids of what it made, with spaces between, and
+    `inputs` those of what it reads. `request` and `error_message` are empty once its dataset is deleted.
     """
 
     id: str
@@ -26,6 +27,7 @@ class JobRow:
     error_status: str = ""
     error_message: str = ""
     outputs: str = ""
+    inputs: list[str] | None = None
 
     @property
     def ended(self) -> bool:
@@ -33,13 +35,14 @@ class JobRow:
 
 
 def add_job(cursor: Cursor, job: JobRow) -> None:
-    cursor.execute(f"INSERT INTO jobs VALUES ({', '.join('?' * 11)})", astuple(job))
+    cursor.execute(f"INSERT INTO jobs VALUES ({', '.join('?' * 12)})", astuple(job))
 
 
 def update_job(cursor: Cursor, job: JobRow) -> None:
+    """A job that has ended stays as it is."""
     cursor.execute(
         "UPDATE jobs SET state = ?, attempts = ?, error_status = ?, error_message = ?, outputs = ? "
-        "WHERE id = ?",
+        "WHERE id = ? AND state IN ('queued', 'running')",
         [job.state, job.attempts, job.error_status, job.error_message, job.outputs, job.id],
     )
 
@@ -53,7 +56,21 @@ def list_jobs(database: Database, active: bool, offset: int = 0, limit: int | No
     return [JobRow(*row) for row in database.rows(sql, active, limit, offset)]
 
 
-def cancel_unfinished(cursor: Cursor, message: str, id: str = "") -> None:
-    """Mark one job, or all, as cancelled, unless it has ended."""
+def cancel_unfinished(cursor: Cursor, message: str) -> None:
     sql = "UPDATE jobs SET state = 'cancelled', error_status = 'CANCELLED', error_message = ?"
-    cursor.execute(f"{sql} WHERE state IN ('queued', 'running') AND ? IN ('', id)", [message, id])
+    cursor.execute(f"{sql} WHERE state IN ('queued', 'running')", [message])
+
+
+def erase_job_texts(cursor: Cursor, datasets: list[str]) -> None:
+    """Empty the request and the error of each ended job that may quote these datasets.
+
+    An import that stored nothing cannot be tied to a dataset, so it may quote any.
+    """
+    sql = """
+        UPDATE jobs SET request = '', error_message = ''
+        WHERE state NOT IN ('queued', 'running') AND request != '' AND (
+            inputs IS NULL OR (kind = 'import_dataset' AND outputs = '')
+            OR list_has_any(inputs || string_split(outputs, ' '), ?)
+        )
+    """
+    cursor.execute(sql, [datasets])

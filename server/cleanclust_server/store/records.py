@@ -11,6 +11,8 @@ import pandas as pd
 
 from cleanclust.notes import Note
 
+from .tokens import account_name
+
 
 @dataclass(frozen=True, kw_only=True)
 class Record:
@@ -39,7 +41,7 @@ def record_fields(parameters: str, summary: str, notes: str, created: str, creat
         "summary": json.loads(summary),
         "notes": [Note(*note) for note in json.loads(notes)],
         "created": created,
-        "created_by": created_by,
+        "created_by": account_name(created_by),
     }
 
 

@@ -12,6 +12,7 @@ from cleanclust.errors import NotApplicable
 from cleanclust.notes import Note
 
 from .database import Cursor, Database, insert, now
+from .owners import add_owner, owner_of_next_version
 from .parts import encode_parts, write_parts
 from .records import Record, noted_table, notes_to_json, record_fields, to_json
 
@@ -29,6 +30,7 @@ class Release(Record):
     version: int
     source: str
     checksum: str
+    former_name: str = ""
 
     @property
     def id(self) -> str:
@@ -86,23 +88,25 @@ class PendingRelease:
         newest = cursor.execute(sql, key).fetchone()
         if newest and newest[1] == self.checksum:
             return f"release-{newest[0]}"
+        owner = owner_of_next_version(cursor, new.family, new.name, new.taxon, user)
         if new.amends and not (newest and newest[0] == new.amends.number):
             raise NotApplicable(f"{new.name} changed while this job ran. Nothing was stored: run it again.")
         [(version,)] = cursor.execute(f"SELECT coalesce(max(version), 0) + 1 {series}", key).fetchall()
         [(number,)] = cursor.execute("SELECT coalesce(max(number), 0) + 1 FROM releases").fetchall()
         for name, rows in new.relations.items():
             insert(cursor, name, rows.assign(release=number))
-        counts = {name: count_rows(cursor, name, number) for name in new.relations}
+        counts = {name: _count_rows(cursor, name, number) for name in new.relations}
         described = [to_json(self.parameters), to_json(new.summary), notes_to_json(new.notes), now(), user]
         cursor.execute(
             f"INSERT INTO releases ({_COLUMNS}, relations) VALUES ({', '.join('?' * 13)})",
             [number, *key, version, new.source, self.checksum, *described, json.dumps(counts)],
         )
         write_parts(cursor, f"release-{number}", self.parts)
+        add_owner(cursor, f"release-{number}", owner)
         return f"release-{number}"
 
 
-def count_rows(cursor: Cursor, relation: str, number: int) -> int:
+def _count_rows(cursor: Cursor, relation: str, number: int) -> int:
     """What the store check compares. DuckDB's own block checksums cover the values."""
     [(count,)] = cursor.execute(f"SELECT count(*) FROM {relation} WHERE release = ?", [number]).fetchall()
     return count
@@ -119,10 +123,11 @@ def all_releases(database: Database) -> list[Release]:
             version=version,
             source=source,
             checksum=checksum,
+            former_name=former_name,
             **record_fields(*rest),
         )
-        for number, family, name, taxon, version, source, checksum, *rest in database.rows(
-            f"SELECT {_COLUMNS} FROM releases WHERE NOT deleted ORDER BY number"
+        for number, family, name, taxon, version, source, checksum, *rest, former_name in database.rows(
+            f"SELECT {_COLUMNS}, former_name FROM releases WHERE NOT deleted ORDER BY number"
         )
     ]
 
@@ -134,13 +139,14 @@ def read_relation(database: Database, release: Release, relation: str) -> pd.Dat
         return cursor.sql(sql).to_arrow_table().to_pandas()
 
 
-def release_relations(cursor: Cursor, number: int) -> dict[str, int]:
-    [(relations,)] = cursor.execute("SELECT relations FROM releases WHERE number = ?", [number]).fetchall()
-    return json.loads(relations)
-
-
 def delete_release(cursor: Cursor, release: Release) -> None:
-    for relation in release_relations(cursor, release.number):
+    """Its row keeps the name and the version, and nothing that describes the content."""
+    sql = "SELECT json_keys(relations) FROM releases WHERE number = ?"
+    for relation in cursor.execute(sql, [release.number]).fetchall()[0][0]:
         cursor.execute(f"DELETE FROM {relation} WHERE release = ?", [release.number])
     cursor.execute("DELETE FROM parts WHERE owner = ?", [release.id])
-    cursor.execute("UPDATE releases SET deleted = true WHERE number = ?", [release.number])
+    cursor.execute(
+        "UPDATE releases SET deleted = true, source = '', checksum = '', parameters = '{}', summary = '{}', "
+        "notes = '[]' WHERE number = ?",
+        [release.number],
+    )

@@ -9,9 +9,10 @@ import duckdb
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 
+from .check import check_store
 from .database import move_into_place, scratch_folder, set_aside_log
 from .jobs import cancel_unfinished
-from .store import Store
+from .schema import open_database
 
 
 def restore(backup: str, target: Path) -> int:
@@ -24,12 +25,13 @@ def restore(backup: str, target: Path) -> int:
     with TemporaryDirectory(dir=scratch_folder(target)) as folder:
         draft = Path(shutil.copyfile(backup, Path(folder, "restored")))
         try:
-            with closing(Store(draft)) as store:
-                checked, problems = store.check()
-                with store.database.write() as cursor:
+            with closing(open_database(draft, copy_first=False)) as database:
+                checked, problems = check_store(database)
+                with database.write() as cursor:
                     cancel_unfinished(
                         cursor, "The job had not ended when the backup was taken. Run it again."
                     )
+                database.rows("CHECKPOINT")  # Only the file is moved, and not its log.
         except duckdb.Error:
             problems = ["it cannot be read to its end"]
         if problems:

@@ -12,6 +12,7 @@ from cleanclust.notes import Note
 from cleanclust.version import __version__
 
 from .database import Cursor, Database, now
+from .owners import add_owner
 from .parts import encode_parts, write_parts
 from .records import Record, noted_table, notes_to_json, record_fields, to_json
 
@@ -70,6 +71,7 @@ class PendingResult:
             [id, made.kind, made.inputs, __version__, *described, now(), user, made.key],
         )
         write_parts(cursor, id, self.parts)
+        add_owner(cursor, id, user)
         return id
 
 

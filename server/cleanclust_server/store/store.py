@@ -1,18 +1,20 @@
 """One lab's store: what the jobs and the RPCs hold on to."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 
-import duckdb
 import pandas as pd
 
-from .blobs import delete_unused_blobs, is_intact
+from .blobs import delete_unused_blobs
 from .cache import Cache
 from .database import Cursor
+from .jobs import erase_job_texts
+from .owners import add_owner, release_owners, remove_owners
 from .parts import part_names, read_part
-from .releases import PendingRelease, Release, all_releases, count_rows, delete_release, release_relations
-from .results import PendingResult, Result, delete_results, get_result, list_results
-from .schema import open_database
+from .releases import PendingRelease, Release, all_releases, delete_release
+from .results import PendingResult, Result, delete_results, get_result
+from .schema import former_copies, open_database
 from .tokens import Tokens
 
 
@@ -48,7 +50,7 @@ class Store:
         """Store everything, and whatever `also` writes, in one transaction. Returns the ids."""
         with self.database.no_writes():
             # Small writes reach the disk twice: in the log, then in the file.
-            self.database.require_space(2 * sum(item.size for item in pending))
+            self.database.require_space_in_file(2 * sum(item.size for item in pending))
             with self.database.write() as cursor:
                 ids = [item.write(cursor, user) for item in pending]
                 also(cursor, ids)
@@ -57,53 +59,42 @@ class Store:
         return ids
 
     def delete(self, releases: list[Release], results: list[Result]) -> None:
+        """Nothing that can be read, or copied to a backup, is left. Compacting removes the dead bytes."""
+        ids = [record.id for record in releases] + [record.id for record in results]
         with self.database.no_writes():
             with self.database.write() as cursor:
                 for release in releases:
                     delete_release(cursor, release)
                 delete_results(cursor, [result.id for result in results])
+                remove_owners(cursor, ids)
                 delete_unused_blobs(cursor)
-            self.cache.forget({record.id for record in releases} | {record.id for record in results})
+                if datasets := [release.id for release in releases if release.family == "dataset"]:
+                    erase_job_texts(cursor, datasets)
+            self.cache.forget(set(ids))
             self._load_releases()
+            for copy in self.copies_holding(releases):
+                copy.unlink()
 
-    def check(self) -> tuple[int, list[str]]:
-        """Read all that is stored. Returns how many releases and results there are, and their problems."""
-        with self.database.no_writes(), self.database.read() as cursor:
-            records: list[Release | Result] = [*self.releases, *list_results(self.database)]
-            known = {record.id for record in records}
-            problems = [
-                f"{record.label if isinstance(record, Release) else record.id}: {problem}"
-                for record in records
-                if (problem := _problem(cursor, record, known))
-            ]
-        return len(records), problems
+    def copies_holding(self, releases: list[Release]) -> list[Path]:
+        """The copies, taken before migrations, that hold a dataset among these."""
+        stored = [datetime.fromisoformat(r.created).timestamp() for r in releases if r.family == "dataset"]
+        copies = former_copies(self.database.path)
+        return [copy for copy in copies if stored and min(stored) < copy.stat().st_mtime]
 
     def close(self) -> None:
         self.database.close()
 
+    def hand_over(self, ids: list[str], account: str) -> None:
+        """Make the account the one owner of these releases or results."""
+        with self.database.no_writes():
+            with self.database.write() as cursor:
+                remove_owners(cursor, ids)
+                for id in ids:
+                    add_owner(cursor, id, account)
+            self._load_releases()
+
     def _load_releases(self) -> None:
+        self.release_owners = release_owners(self.database)
         releases = all_releases(self.database)
         self._releases_by_id = {release.id: release for release in releases}
         self.releases = releases
-
-
-def _problem(cursor: Cursor, record: Release | Result, known: set[str]) -> str | None:
-    try:
-        parts = cursor.execute("SELECT name, blob, labels FROM parts WHERE owner = ?", [record.id]).fetchall()
-        if not parts:
-            return "its tables are missing"
-        for name, *blobs in parts:
-            if not all(is_intact(cursor, blob) for blob in blobs if blob is not None):
-                return f"the table {name} does not match its checksum"
-        if isinstance(record, Result):
-            return None if known.issuperset(record.inputs) else "an input is missing"
-        for relation, count in release_relations(cursor, record.number).items():
-            # Hashing makes DuckDB read, and so verify, every block.
-            cursor.execute(
-                f"SELECT max(hash(r)) FROM {relation} r WHERE release = ?", [record.number]
-            ).fetchall()
-            if count_rows(cursor, relation, record.number) != count:
-                return f"rows of {relation} are missing"
-    except (duckdb.Error, OSError, ValueError):
-        return "it cannot be read"
-    return None

@@ -82,7 +82,7 @@ def status() -> None:
 
 @app.group()
 def token() -> None:
-    """Make, list and revoke access tokens."""
+    """Make, list, renew and revoke access tokens."""
 
 
 @token.command("create")
@@ -101,9 +101,16 @@ def list_tokens() -> None:
     show_rows(listings.tokens(open_connection()))
 
 
+@token.command("renew")
+@click.argument("name")
+def renew_token(name: str) -> None:
+    """Print a new token for NAME, who keeps their work. The old one stops working."""
+    click.echo(open_lab().renew_token(name))
+
+
 @token.command("revoke")
 @click.argument("name")
 def revoke_token(name: str) -> None:
-    """End the token of NAME at once."""
+    """End the token of NAME at once, and cancel its jobs."""
     open_lab().revoke_token(name)
     remark(f"Revoked the token of {name}.")

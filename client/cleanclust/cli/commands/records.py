@@ -94,4 +94,18 @@ def delete(name: str, species: str | None, family: str | None, yes: bool) -> Non
         remark(str(question))
         click.confirm("Delete?", abort=True, err=True)
         deleted = lab.delete(name, species=species, family=family, confirm=True)
-    remark(f"Deleted {', '.join(deleted)}. `cleanclust compact` gives the space back to the disk.")
+    if deleted:
+        remark(f"Deleted {', '.join(deleted)}. `cleanclust compact` clears the bytes from the store's file.")
+    else:
+        remark(f"{name} is no longer yours. It stays for the others who asked for it.")
+
+
+@app.command("hand-over")
+@click.argument("name")
+@click.argument("to")
+@click.option("--species", help="Needed where several species have that name.")
+@click.option("--family", help="dataset or sets: needed where both have that name.")
+def hand_over(name: str, to: str, species: str | None, family: str | None) -> None:
+    """Make the token TO the owner of the dataset, collection or result NAME."""
+    open_lab().hand_over(name, to, species=species, family=family)
+    remark(f"{name} now belongs to {to}.")

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 import psutil
 
+from cleanclust.errors import Cancelled
 from cleanclust.v1 import admin_pb2 as pb
 from cleanclust.version import __version__
 from cleanclust.wire import CHUNK_BYTES
 
 from ...jobs.task import Model
 from ...logs import log
+from ...store import check
 from ...store.schema import newest_format
 from ...store.tokens import Role
 from ...validation import Name
@@ -66,15 +68,27 @@ def list_tokens(call: Call, request: pb.ListTokensRequest) -> pb.ListTokensRespo
     return pb.ListTokensResponse(tokens=messages, next_page_token=next_page)
 
 
+def renew_token(call: Call, request: pb.RenewTokenRequest) -> pb.RenewTokenResponse:
+    secret = call.store.tokens.renew(request.name)
+    log("token renewed", name=request.name, user=call.user.name)
+    return pb.RenewTokenResponse(token=secret)
+
+
 def revoke_token(call: Call, request: pb.RevokeTokenRequest) -> pb.RevokeTokenResponse:
-    call.store.tokens.revoke(request.name)
-    log("token revoked", name=request.name, user=call.user.name)
+    with call.store.database.no_writes():
+        token = call.store.tokens.working(request.name)
+        # The jobs go first, so that a crash cannot leave them to run for a revoked token.
+        call.service.queue.stop(
+            lambda job: job.created_by == token.account, Cancelled("Its token was revoked.")
+        )
+        call.store.tokens.revoke(token)
+    log("token revoked", name=token.name, user=call.user.name)
     return pb.RevokeTokenResponse()
 
 
 def backup(call: Call, request: pb.BackupRequest) -> Iterator[pb.BackupResponse]:
     digest = hashlib.sha256()
-    with call.store.database.copy() as copy, copy.open("rb") as file:
+    with call.store.database.backup() as copy, copy.open("rb") as file:
         while data := file.read(CHUNK_BYTES):
             digest.update(data)
             yield pb.BackupResponse(data=data)
@@ -83,7 +97,11 @@ def backup(call: Call, request: pb.BackupRequest) -> Iterator[pb.BackupResponse]
 
 
 def check_store(call: Call, request: pb.CheckStoreRequest) -> pb.CheckStoreResponse:
-    checked, problems = call.store.check()
+    def stop_if_told() -> None:
+        if call.service.queue.draining or not call.context.is_active():
+            raise Cancelled("The server is stopping, so the check was not finished.")
+
+    checked, problems = check.check_store(call.store.database, stop_if_told)
     return pb.CheckStoreResponse(checked=checked, problems=problems)
 
 

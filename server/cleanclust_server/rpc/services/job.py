@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from cleanclust.errors import InvalidInput
+from cleanclust.errors import Cancelled, InvalidInput
 from cleanclust.v1 import job_pb2 as pb
 from cleanclust.wire import chunk_bytes
 
+from ...jobs.job_work import CANCELLED
 from ...store import jobs
 from ..access import require_owner
 from ..call import Call, page
@@ -16,17 +17,17 @@ PROGRESS_SECONDS = 0.2
 
 
 def get_job(call: Call, request: pb.GetJobRequest) -> pb.GetJobResponse:
-    return pb.GetJobResponse(job=job_message(call.service, call.service.queue.get(request.id)))
+    return pb.GetJobResponse(job=job_message(call, call.service.queue.get(request.id)))
 
 
 def watch_job(call: Call, request: pb.WatchJobRequest) -> Iterator[pb.WatchJobResponse]:
     queue = call.service.queue
     if not (job := queue.active(request.id)):
-        yield pb.WatchJobResponse(job=job_message(call.service, queue.get(request.id)))
+        yield pb.WatchJobResponse(job=job_message(call, queue.get(request.id)))
         return
     while not job.ended.wait(PROGRESS_SECONDS):
-        yield pb.WatchJobResponse(job=job_message(call.service, job.row))
-    yield pb.WatchJobResponse(job=job_message(call.service, job.row))
+        yield pb.WatchJobResponse(job=job_message(call, job.row))
+    yield pb.WatchJobResponse(job=job_message(call, job.row))
 
 
 def list_jobs(call: Call, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
@@ -34,13 +35,13 @@ def list_jobs(call: Call, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
         request, lambda offset, limit: jobs.list_jobs(call.store.database, request.active, offset, limit)
     )
     return pb.ListJobsResponse(
-        jobs=[job_message(call.service, row, brief=True) for row in rows], next_page_token=token
+        jobs=[job_message(call, row, brief=True) for row in rows], next_page_token=token
     )
 
 
 def cancel_job(call: Call, request: pb.CancelJobRequest) -> pb.CancelJobResponse:
     require_owner(call.user, [call.service.queue.get(request.id).created_by], "cancel")
-    call.service.queue.cancel(request.id)
+    call.service.queue.stop(lambda job: job.id == request.id, Cancelled(CANCELLED))
     return pb.CancelJobResponse()
 
 

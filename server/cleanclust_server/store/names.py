@@ -1,0 +1,8 @@
+"""The one form in which the names of releases and tokens are stored and looked up."""
+
+import unicodedata
+
+
+def normal_name(name: str) -> str:
+    """Composed letters, single spaces, and no space at either end."""
+    return " ".join(unicodedata.normalize("NFC", name).split())

@@ -1,0 +1,58 @@
+"""Really full and really read-only disks. These tests skip where a tmpfs may not be mounted."""
+
+import shutil
+import subprocess
+
+import pytest
+
+import cleanclust
+from tests import small_lab
+from tests.servers import run_cli
+
+MB = 1 << 20
+
+
+@pytest.fixture
+def disk(tmp_path):
+    (folder := tmp_path / "disk").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", folder]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("needs the right to mount a tmpfs")
+    yield folder
+    subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def leave_free(disk, size):
+    (disk / "filler").unlink(missing_ok=True)
+    (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - size))
+
+
+def test_a_full_disk_always_has_a_way_out(disk, tmp_path):
+    kept = small_lab.expression(1, 1000, 1000)
+    with cleanclust.connect(disk / "lab.duckdb") as lab:
+        lab.import_dataset("large", small_lab.expression(0, 3000, 1000), species="human")
+        lab.import_dataset("kept", kept, species="human")
+        leave_free(disk, 0)
+        with pytest.raises(cleanclust.LimitExceeded, match="disk is full"):
+            lab.import_dataset("more", kept, species="human")
+        with pytest.raises(cleanclust.LimitExceeded, match="backup"):
+            lab.compact()
+        backup = lab.backup(tmp_path / "backup")
+
+        leave_free(disk, 14 * MB)
+        lab.delete("large", confirm=True)
+        assert lab.compact() > 20 * MB
+        assert lab.check() == []
+        assert (lab.dataset("kept").expression.to_numpy() == kept.to_numpy()).all()
+    assert "Restored 2 " in run_cli("restore", backup, "--store", tmp_path / "restored").stderr
+
+
+def test_a_read_only_store_is_refused_with_the_remedy(disk, tmp_path):
+    with cleanclust.connect(disk / "lab.duckdb"):
+        pass
+    subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
+    with pytest.raises(cleanclust.NotApplicable, match=r"read-only.*Copy it"):
+        cleanclust.connect(disk / "lab.duckdb")
+    assert "opy it" in run_cli("serve", "--store", disk / "lab.duckdb", "--port", 0, check=False).stderr
+    with cleanclust.connect(shutil.copy(disk / "lab.duckdb", tmp_path)) as lab:
+        assert lab.check() == []
