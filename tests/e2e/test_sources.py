@@ -263,8 +263,9 @@ def test_the_fly_is_paired_by_the_table_that_pairs_it(mock, lab):
     assert pairs["target"].tolist() == ["2768677"] and "homologene@2" in pairs.attrs["releases"]
     assert pairs.attrs["lost"] == ["BRCA2", "NOVEL"]
     assert "Left without a pair: 'BRCA2', 'NOVEL'" in pairs.attrs["notes"]
-    with pytest.raises(NotApplicable, match="No pinned ortholog table"):
-        lab.orthologs(source="human", target="fly", pin=[newest.label])
+    for pin in (newest.label, newest.label.replace("@", " @")):
+        with pytest.raises(NotApplicable, match="No pinned ortholog table"):
+            lab.orthologs(source="human", target="fly", pin=[pin])
 
 
 def test_several_species_share_the_large_downloads(mock, lab):

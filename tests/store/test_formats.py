@@ -9,6 +9,7 @@ import pytest
 import cleanclust
 from cleanclust_server.store import schema
 from cleanclust_server.store.check import check_store
+from tests import small_lab
 from tests.servers import run_cli, run_python
 from tests.store.contents import SAMPLES, contents, expected, unpack
 
@@ -78,6 +79,8 @@ def test_a_backup_of_format_1_restores_with_its_names_people_and_deletions(new_s
         for former in ("brca ", "brca @1"):
             with pytest.raises(cleanclust.InvalidInput, match="now called 'brca-2'"):
                 lab.delete(former, confirm=True)
+        with pytest.raises(cleanclust.InvalidInput, match="now called 'brca-2'"):
+            lab.import_dataset("brca ", small_lab.expression(), species="human")
         with cleanclust.connect(new_store, token=lab.renew_token("ana")) as ana:
             assert ana.delete("brca-2", confirm=True) == ["brca-2@1"]
         with (
@@ -85,6 +88,14 @@ def test_a_backup_of_format_1_restores_with_its_names_people_and_deletions(new_s
             pytest.raises(cleanclust.PermissionDenied, match="an earlier token named ben"),
         ):
             namesake.delete(lab.results("sweep")["id"][0], confirm=True)
+
+
+def test_a_migration_makes_nobodys_collection_the_labs(new_store):
+    with duckdb.connect(unpack(1, new_store)) as store:
+        [(number,)] = store.execute("SELECT number FROM releases WHERE name = 'kegg'").fetchall()
+        store.execute("UPDATE releases SET name = 'kegg ' WHERE number = ?", [number])
+    with closing(schema.open_database(new_store)) as database:
+        assert database.rows("SELECT name FROM releases WHERE number = ?", number) == [("kegg-2",)]
 
 
 def test_a_store_of_a_newer_format_is_refused_untouched(new_store):

@@ -57,7 +57,9 @@ def test_only_the_owner_or_an_admin_adds_versions_until_a_name_is_handed_over(la
     ana.import_sets("owned sets", small_lab.gene_sets(), species="human")
     for addition in (
         lambda: store(ben, "owned ", 1),
+        lambda: ben.import_dataset("owned", small_lab.expression(1, 40), species="mouse"),
         lambda: ben.add_clinical("owned", small_lab.clinical()),
+        lambda: ben.add_clinical("owned@1", small_lab.clinical()),
         lambda: ben.import_sets("owned sets", small_lab.gene_sets(1), species="human"),
         lambda: ben.import_sets("owned sets", small_lab.gene_sets(), species="mouse"),
     ):
@@ -91,6 +93,14 @@ def test_a_reused_result_stays_until_all_who_asked_for_it_delete_it(ana, ben):
     assert ben.delete(tree, confirm=True) == [tree.id]
     with pytest.raises(NotFound):
         ana.result(tree.id)
+
+
+def test_a_dataset_that_is_named_like_a_result_does_not_stand_in_for_it(lab, ana, ben):
+    store(ana, "shadowed")
+    tree = ana.cluster("shadowed")
+    namesake = store(ben, tree.id)
+    assert lab.delete(tree, confirm=True) == [tree.id]
+    assert ben.delete(namesake, confirm=True) == [namesake.label]
 
 
 def test_a_renewed_token_keeps_its_work_and_a_namesake_gets_none(lab, join):

@@ -64,12 +64,12 @@ class Inputs:
         self.direct: list[str] = []
         self._indirect: list[str] = []
         self.pin = list(pin)
-        self._pinned = [release for reference in pin for release in self._pinned_by(reference)]
+        self.pinned = [release for reference in pin for release in self._pinned_by(reference)]
 
     def matching(self, family: str, reference: str, taxon: int | None = None) -> list[Release]:
         """The releases that a name can stand for, oldest first. Records nothing."""
         name, version = split_pin(reference)
-        self._refuse_former_name(reference, family)
+        self.refuse_former_name(reference, family)
         named = [
             release
             for release in self.visible
@@ -77,7 +77,7 @@ class Inputs:
             and version in (None, release.version)
             and (taxon is None or release.taxon in (0, taxon))
         ]
-        return [release for release in named if release in self._pinned] or named
+        return [release for release in named if release in self.pinned] or named
 
     def find(self, family: str, reference: str, taxon: int | None = None) -> Release | None:
         """The release that a name stands for, if any, recorded as an input."""
@@ -120,7 +120,7 @@ class Inputs:
     def all_ids(self) -> list[str]:
         return list(dict.fromkeys(self.direct + self._indirect))
 
-    def _refuse_former_name(self, reference: str, *families: str) -> None:
+    def refuse_former_name(self, reference: str, *families: str) -> None:
         """Its normal form would silently lead to another release."""
         written = reference.partition("@")[0]
         for release in self.visible:
@@ -133,7 +133,7 @@ class Inputs:
     def _pinned_by(self, reference: str) -> list[Release]:
         """The releases that `genes@1` or `mouse/genes@1` pins."""
         species, _, written = reference.strip().rpartition("/")
-        self._refuse_former_name(written, *NOUNS)
+        self.refuse_former_name(written, *NOUNS)
         label = "@".join(map(normal_name, written.split("@")))
         taxon = taxon_of(species) if species else None
         pinned = [

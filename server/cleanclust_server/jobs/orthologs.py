@@ -48,7 +48,7 @@ def find_orthologs(inputs: Inputs, source: int, target: int) -> Orthologs:
     if source == target:
         raise InvalidInput(f"Orthologs are between two species, and both are {species_name(source)}.")
     stored = [release for release in inputs.visible if release.family == "orthologs"]
-    pinned = [release for release in stored if release.label in map(str.strip, inputs.pin)]
+    pinned = [release for release in stored if release in inputs.pinned]
     usable = next(
         (one for one in reversed(pinned or stored) if _pairs_them(inputs, one, source, target)), None
     )

@@ -21,6 +21,7 @@ from cleanclust.contract import all_services, file_stem
 from cleanclust.errors import Cancelled, Error, PermissionDenied
 from cleanclust.v1 import common_pb2
 
+from ..jobs.inputs import NOUNS
 from ..jobs.task import task_type
 from ..logs import log, public_error
 from .access import Access, abort
@@ -62,6 +63,8 @@ def implementation(method: MethodDescriptor) -> Callable[[Call, Any], Any]:
 
 def _queue(kind: Any, response: Any, call: Call, request: Any) -> Any:
     try:
+        # The task holds a new name in normal form, so only the request shows how it was written.
+        call.inputs().refuse_former_name(getattr(request, "name", ""), *NOUNS)
         task = parameters(kind, request)
         if task.admin_only and call.user.role != "admin":
             raise PermissionDenied(f"Only an admin may do this: {task.admin_only}")

@@ -2,6 +2,9 @@
 
 import unicodedata
 
+# Only an admin stores collections under these names.
+LAB_COLLECTIONS = ("go", "kegg", "transfac")
+
 
 def normal_name(name: str) -> str:
     """Composed letters, single spaces, and no space at either end."""

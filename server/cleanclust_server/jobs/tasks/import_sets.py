@@ -6,6 +6,7 @@ from cleanclust.notes import counted
 from cleanclust_ingest.readers.gene_sets import frame_gene_sets, read_gene_sets
 from cleanclust_ingest.readers.set_tables import SetTables
 
+from ...store.names import LAB_COLLECTIONS
 from ...store.releases import NewRelease
 from ...validation import Name
 from ..genes import GeneTable, find_genes
@@ -27,7 +28,7 @@ class ImportSets(Task[GeneTable]):
 
     @property
     def admin_only(self) -> str:
-        shared = self.name in ("go", "kegg", "transfac")
+        shared = self.name in LAB_COLLECTIONS
         return f"{self.name!r} is the whole lab's collection. Give yours another name." if shared else ""
 
     def resolve(self, inputs: Inputs) -> GeneTable:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cleanclust.errors import InvalidInput, NotApplicable, NotFound, examples
 from cleanclust.v1 import record_pb2 as pb
@@ -115,7 +116,10 @@ def _discard_unused_uploads(call: Call, releases: list[Release]) -> None:
 def _named(
     call: Call, request: pb.DeleteRequest | pb.HandOverRequest
 ) -> tuple[list[Release], list[results.Result]]:
-    """The releases that a request names, or else the one result."""
+    """The one result that a request names, or else its releases: anyone may name a dataset like an id."""
+    if not request.family:
+        with suppress(NotFound):
+            return [], [call.store.result(request.name)]
     inputs, taxon = call.inputs(), named_taxon(request)
     families = [request.family] if request.family else list(NOUNS)
     found = [release for family in families for release in inputs.matching(family, request.name, taxon)]
@@ -124,7 +128,6 @@ def _named(
         raise InvalidInput(
             f"{request.name!r} names several things: {examples(sorted(series))}. Give a species or family."
         )
-    try:
-        return found, [] if found else [call.store.result(request.name)]
-    except NotFound:
-        raise NotFound(f"No result, dataset or annotation is called {request.name[:80]!r}.") from None
+    if not found:
+        raise NotFound(f"No result, dataset or annotation is called {request.name[:80]!r}.")
+    return found, []

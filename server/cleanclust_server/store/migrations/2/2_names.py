@@ -3,13 +3,14 @@
 from itertools import chain, count
 
 from cleanclust_server.store.database import Cursor
-from cleanclust_server.store.names import normal_name
+from cleanclust_server.store.names import LAB_COLLECTIONS, normal_name
 
 
 def migrate(cursor: Cursor) -> None:
     for (family,) in cursor.execute("SELECT DISTINCT family FROM releases").fetchall():
         names = cursor.execute("SELECT name FROM releases WHERE family = ? ORDER BY number", [family])
-        for old, new in _renamings(names.fetchall()).items():
+        reserved = LAB_COLLECTIONS if family == "sets" else ()
+        for old, new in _renamings(names.fetchall(), *reserved).items():
             cursor.execute(
                 "UPDATE releases SET name = ?, former_name = ? WHERE family = ? AND name = ?",
                 [new, "" if new == normal_name(old) else old, family, old],
@@ -21,8 +22,8 @@ def migrate(cursor: Cursor) -> None:
             cursor.execute(f"UPDATE {table} SET created_by = ? WHERE created_by = ?", [new, old])
 
 
-def _renamings(rows: list[tuple[str]]) -> dict[str, str]:
-    taken = {name for (name,) in rows}
+def _renamings(rows: list[tuple[str]], *reserved: str) -> dict[str, str]:
+    taken = {name for (name,) in rows}.union(reserved)
     renamed = {}
     for (old,) in dict.fromkeys(rows):
         if (normal := normal_name(old)) != old:
