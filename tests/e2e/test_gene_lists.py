@@ -65,13 +65,14 @@ def test_a_list_may_be_saved_as_any_table_may(read, lab, tmp_path):
 
 
 def test_a_heading_is_not_a_gene(read, lab, tmp_path):
-    for heading in ["ID", "V1", "up", "x", "0", "set", "rank", "Gene symbol", "hgnc_symbol"]:
+    for heading in ["ID", "V1", "up", "x", "0", "1", "set", "rank", "Gene symbol", "hgnc_symbol"]:
         assert read(f"{heading}\n{LINES}") == THREE, heading
-    for gene in ["SET", "HER2", "p53", "7157", "NOVEL1", "HLA.DRA"]:
+    for gene in ["SET", "VEGF", "HER2", "p53", "7157", "NOVEL1", "HLA.DRA"]:
         assert read(f"{gene}\n{LINES}") == [gene, *THREE]
+    assert read(str(THREE)) == THREE
     assert read("Bax\nMdm2\nCdkn1a\n")[0] == "Bax"
-    with pytest.raises(InvalidInput, match=r"'VEGF' could be a heading.*`header`"):
-        read(f"VEGF\n{LINES}")
+    with pytest.raises(InvalidInput, match=r"'ALL' could be a heading.*`header`"):
+        read(f"ALL\n{LINES}")
     assert read(f"ID\n{LINES}", header=False) == ["ID", *THREE]
     assert read(f"SET\n{LINES}", header=True) == THREE
     found = enrich(lab, saved(tmp_path, "genes.txt", f"ID\n{LINES}"))

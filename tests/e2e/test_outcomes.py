@@ -69,6 +69,7 @@ def test_a_patient_counts_once(lab):
 def test_patients_are_found_by_their_outcomes_but_ties_are_not_patients(lab):
     twice = {"time": [1, 2, 3, 4, 5, 6, 1, 2], "arm": list("aabbabaa")}
     assert counts(lab, made_up(lab, donor=list("uvwxyzuv"), **twice)) == (6, 3)
+    assert counts(lab, made_up(lab, donor=[17, 4, 9, 31, 2, 11, 17, 4], **twice)) == (6, 3)
     assert counts(lab, made_up(lab, days=np.multiply(twice["time"], 30), **twice)) == (8, 4)
     with pytest.raises(NotApplicable, match="samples have different times"):
         counts(lab, made_up(lab, donor=list("uvwxuvyz")), patient="donor")
@@ -115,6 +116,8 @@ def test_event_codings(lab, cells, options):
         ({"event": [1, 2] * 4}, {"event_value": 3}, "never holds '3'"),
         ({"event": [1, 0, 0, 9] * 2}, {"event_value": 1}, "'0', '9'.*censored_value"),
         ({"is_alive": [True, False] * 4}, {"event": "is_alive"}, "by its name"),
+        ({"CNSR": [1, 0] * 4}, {"event": "CNSR"}, "by its name"),
+        ({"no_relapse": [1, 0] * 4}, {"event": "no_relapse"}, "by its name"),
         ({"event": [0] * 8}, {}, "no events"),
         ({"time": [None] * 8}, {}, "No sample has"),
         ({"time": [3, -1] * 4}, {}, "negative.*'s1'"),

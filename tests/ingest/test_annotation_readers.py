@@ -193,3 +193,7 @@ def test_one_homology_file_is_not_taken_for_the_other(text):
         read_homologene(text(files.GENE_ORTHOLOGS))
     with pytest.raises(InvalidInput, match="gene_orthologs"):
         read_gene_orthologs(outside("homologene/homologene.testdata.txt"), [9606, 10090])
+
+
+def test_a_typedef_with_two_names_is_no_fault_of_a_term():
+    assert len(read_obo(as_input(shared("cases/obo-typedef-two-names/small.obo"))).terms) == 2

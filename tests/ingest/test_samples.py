@@ -41,6 +41,7 @@ def noted(read, code):
         (FPKM.add_prefix("FPKM.").join(COUNTS), "FPKM.*"),
         (COUNTS.add_prefix("raw.").join((COUNTS / 1.17).add_prefix("norm.")), "raw.*"),
         ((COUNTS + 0.25).add_suffix("_x").join(FPKM.add_suffix("_y")), "*_x"),
+        (FPKM.add_suffix("_x").join(LOGS.add_suffix("_y")), "*_x"),
         ((COUNTS + 0.25).add_suffix("_x").join(FPKM.add_suffix("_y")).sort_index(axis=1), "*_x"),
     ],
 )
@@ -62,8 +63,9 @@ def test_several_measures_are_refused_with_a_pattern_that_picks_one(read, frame,
         {"transcript_id(s)": "ENST1,ENST2", "expected_count": A, "TPM": FPKM["a"], "FPKM": FPKM["a"] / 2},
         {"gene_name": "x", "unstranded": A, "stranded_first": A // 2, "stranded_second": A - A // 2},
         {"V2": A, "V3": A // 70, "V4": A - A // 60},
+        {"cross-mapped": "N", "read_count": A, "reads_per_million_miRNA_mapped": A / A.sum() * 1e6},
     ],
-    ids=["salmon", "kallisto", "RSEM", "GDC", "STAR"],
+    ids=["salmon", "kallisto", "RSEM", "GDC", "STAR", "GDC miRNA"],
 )
 def test_one_specimens_file_is_refused(read, columns):
     frame = pd.DataFrame(columns, GENES)
@@ -83,7 +85,7 @@ def test_stars_own_file_is_refused(tmp_path):
         *(
             table.rename(columns={"c": name})
             for table in (COUNTS, LOGS)
-            for name in ("Total", "Tumor_detection", "Start", "SD")
+            for name in ("Total", "Tumor_detection", "Start", "SD", "Target", "Type")
         ),
         (COUNTS + 0.5).assign(a=A * 40),
         COUNTS.set_axis(["p1_tumour", "p1_normal", "p2_tumour", "p2_normal"], axis=1),
@@ -126,6 +128,24 @@ def test_a_count_table_without_ids_is_refused(read, frame):
         read(frame.set_index(first))
     assert read(frame.set_index(first), id_column=first).samples == others
     assert read(frame.set_index(first), known=lambda names: 1.0).samples == others
+
+
+def test_a_column_of_codes_is_no_sample(read):
+    assert read(COUNTS.assign(Type=[0, 1] * 30)).samples == list("abcd")
+
+
+@pytest.mark.parametrize(("heading", "known"), [("Row.names", 0.0), ("EG", 1.0)])
+def test_entrez_ids_after_row_numbers_are_no_sample(tmp_path, heading, known):
+    ids = pd.Index(np.arange(60)[::-1] * 97 + 5, name=heading)
+    merged = COUNTS.set_axis(ids).reset_index().set_axis(range(1, 61))
+    found = read_expression(saved(tmp_path, merged.to_csv()), picks=Picks(known=lambda names: known))
+    assert (found.samples, found.genes) == (list("abcd"), list(map(str, ids)))
+
+
+def test_transcripts_take_their_genes_from_the_column_beside_them(read):
+    transcripts = GENES.str.replace("G", "T").rename("transcript_id")
+    found = read(FPKM.reset_index().set_axis(transcripts))
+    assert (found.ids, found.genes) == (list(transcripts), list(GENES))
 
 
 def test_ranks_do_not_become_a_sample_when_another_column_has_the_ids(read):

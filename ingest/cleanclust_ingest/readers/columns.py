@@ -26,6 +26,9 @@ _WHOLE_NUMBER_NAME = re.compile(
     r"(gene)?(description|title|type|biotype|start|end|stop|chr|chrom|chromosome|strand)(name|position|bp)?"
     r"|width|seqnames|cytoband|maplocation|locus|locusid|taxid|hgncid|omim"
 )
+# These head words where they describe genes. Over numbers that are more than a few codes, they are samples.
+_WORDS_NAME = re.compile(r"title|type|feature|tracking|target|transcript")
+_MOST_CODES = 5
 _MEASURE_NAME = re.compile(
     r"(gene|eff|effective|transcript)?length|gccontent"
     # Illumina's exports put these beside each sample.
@@ -128,6 +131,9 @@ def choose_columns(
         or (i == 0 and is_id_name(name))
         for i, name in enumerate(names)
     ]
+    for i in range(1, len(names)):
+        if _WORDS_NAME.fullmatch(names[i]) and not wordy[i]:
+            describes[i] = len(np.unique(values[:, i])) <= max(1, min(_MOST_CODES, len(rows) // 3))
     # Without a chromosome, `Start` and `End` can be two times of an experiment.
     ends = [i for i, name in enumerate(names) if name in ("start", "end", "stop") and present[i]]
     in_order = len(ends) > 1 and not (values[:, ends[0]] > values[:, ends[1]]).any()
@@ -139,6 +145,10 @@ def choose_columns(
     others = [i for i in range(1, len(header)) if describes[i] and is_id_name(names[i])]
     others = others or [i for i in range(1, len(header)) if describes[i] and wordy[i]]
     first = [row[0] for row in rows]
+    if not others and len(header) > 2 and ROW_NUMBER_NAME.fullmatch(names[0]) and counts_rows(first):
+        second = [row[1] for row in rows]  # R's merge() puts the ids here, and they may be Entrez ids
+        if all(map(str.isdigit, second)) and not _could_be_counts(header[1:], second, False, picks.known):
+            others = [1]
     id_column: int | None = 0
     numeric = not describes[0] and present[0] + first.count("") > len(rows) / 2
     if others and _numbers_rows(names, rows, others[0]):

@@ -34,7 +34,7 @@ def read_gene_list(
     table = _table(file)
     if not table.rows:
         header = header or (bool(id_column) and id_column in table.header)
-        return re.findall(r"[^\s,;\"']+", "" if header else " ".join(table.header)), table.notes
+        return re.findall(r"[^][\s,;\"']+", "" if header else " ".join(table.header)), table.notes
     at = _id_column(table, id_column, lookup)
     first, rest = table.header[at].strip("'"), [id for cell in table.column(at) if (id := cell.strip("'"))]
     for id in (first, *rest):
@@ -117,7 +117,8 @@ def _check_numbers(table: Table, at: int, lookup: Lookup) -> None:
 def _is_heading(table: Table, first: str, rest: list[str], lookup: Lookup) -> bool:
     """Many plain words are some gene's alias, as ID and UP are. So an alias must also look like a gene."""
     if not first or _NUMBER.fullmatch(first):
-        return first == "0"  # pandas' name for a Series that has none
+        # pandas calls a nameless Series 0, and a cluster's number can head its symbols.
+        return first == "0" or (len(first) < 3 and not any(map(_NUMBER.fullmatch, rest)))
     top, *others = lookup([first, *rest])
     if first == top.symbol:
         return False
@@ -133,6 +134,9 @@ def _is_heading(table: Table, first: str, rest: list[str], lookup: Lookup) -> bo
     if len(first) > 2 and not first.isalpha():
         return False
     if len(first) > 2 and first.isupper() and not _numeric(rest):
+        # VEGF is short for VEGFA. And where the gene is listed again, both readings give one list.
+        if str(top.symbol).startswith(first) or top in others:
+            return False
         raise table.error(
             f"{first[:80]!r} could be a heading, or an alias of the gene {top.symbol}. "
             "Set `header` (--header or --no-header)."

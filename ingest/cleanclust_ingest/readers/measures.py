@@ -21,7 +21,8 @@ Flags = NDArray[np.bool_]
 Known = Callable[[Sequence[str]], float]  # the share of some names that are genes
 
 _MEASURE = re.compile(
-    r"(?i:(?:un)?stranded|count(?![a-rt-z])|reads|[fr]pkm|tpm|cpm|abundance|length|coverage|estimate)"
+    r"(?i:(?:un)?stranded|(?:reads|counts).per.million|count(?![a-rt-z])|reads"
+    r"|[fr]pkm|tpm|cpm|abundance|length|coverage|estimate)"
 )
 # A sample can have any of these names, so the values must bear them out.
 _SUMMARIES: dict[str, Callable[..., Any]] = {
@@ -146,13 +147,20 @@ def _check_values(table: str, names: list[str], values: Values) -> None:
         strands = np.nanmedian(np.abs(values[:, 1:].sum(axis=1) / values[:, 0] - 1)) < 0.02
         if strands and np.nanstd(values[:, 1] / values[:, 0]) > 1e-9:
             raise _one_specimen(table, names)
-    # Two measures of the same specimens differ by a factor for each gene and one for each specimen.
     logs = np.log(values[(values > 1).all(axis=1)])
-    if half > 1 and 2 * half == len(names) and len(logs) >= _FEWEST_TO_JUDGE:
-        for one, other in (np.s_[:half], np.s_[half:]), (np.s_[::2], np.s_[1::2]):
-            ratios = logs[:, one] - logs[:, other]
-            if ratios.any() and _interaction(ratios) < 0.002 and _interaction(logs[:, one]) > 0.05:
-                raise _several_measures(table, names[one], names[other])
+    if half < 2 or 2 * half != len(names) or len(logs) < _FEWEST_TO_JUDGE:
+        return
+    for one, other in (np.s_[:half], np.s_[half:]), (np.s_[::2], np.s_[1::2]):
+        if _interaction(logs[:, one]) > 0.05 and _same_specimens(logs[:, one], logs[:, other]):
+            raise _several_measures(table, names[one], names[other])
+
+
+def _same_specimens(one: Values, other: Values) -> bool:
+    """Whether two measures' logs differ by a term for each gene and each specimen, or by a further log."""
+    raw, logged = sorted((one, other), key=np.mean, reverse=True)
+    log_of_base = np.logaddexp(raw, 0) / np.exp(logged)
+    is_log = np.median(np.abs(log_of_base / np.median(log_of_base) - 1)) < 0.002
+    return bool(is_log or ((one != other).any() and _interaction(one - other) < 0.002))
 
 
 def _interaction(values: Values) -> float:

@@ -18,6 +18,7 @@ from cleanclust_ingest.readers.measures import Known
 
 _NUMBER = re.compile(r"[0-9]+(\.0*)?")
 _ENTREZ = re.compile(r"[1-9][0-9]*(\.0*)?(\s*(///|[;,|])\s*[0-9]+)*")
+_TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d+[.\d]*")
 _GENE_LIKE = re.compile(
     r"(.*[\W_])?ENS[A-Z]*[GT]\d+.*|.+_at|ILMN_\d+|A_\d+_P\d+|[NX][MR]_\d+.*|[A-Z][\w-]*(\|\d+| ?\(\d{3,}\))"
 )
@@ -77,11 +78,12 @@ def row_genes(
         if ENTREZ_NAME.fullmatch(name)
     ]
     numbered = _mostly(_NUMBER, ids)
-    if numbered:  # any column whose values are genes says more than a number does
+    transcripts = _mostly(_TRANSCRIPT, ids)
+    if numbered or transcripts:  # any column whose values are genes says more than these do
         symbols += [cells for _, cells in others if _mostly(ENSEMBL_GENE, cells) or _are_genes(cells, known)]
     names_genes = ENTREZ_NAME.fullmatch(heading) or (SYMBOL_NAME.fullmatch(heading) and not numbered)
     names_genes = names_genes and not (symbols and counts_rows(ids))
-    if names_genes or ids[0].startswith("ENS"):
+    if (names_genes or ids[0].startswith("ENS")) and not transcripts:
         choices = [*entrez, ids, *symbols]
     elif entrez or symbols or PROBE_NAME.fullmatch(heading):  # a probe's number means nothing
         choices = [*entrez, *symbols, ["" if _NUMBER.fullmatch(name) else name for name in ids]]

@@ -20,7 +20,7 @@ from .task import Model
 _EVENT = r"true|1(:.*)?"
 _CENSORED = r"false|0(:.*)?"
 # Under such a name, 1 may well mean that nothing happened.
-_REVERSED_NAME = re.compile(r"cens|alive|living|survived|free$", re.IGNORECASE)
+_REVERSED_NAME = re.compile(r"ce?ns|alive|living|surviv(ed|or)|free$|^no[nt]?[\W_]", re.IGNORECASE)
 
 
 class OutcomeChoice(Model):

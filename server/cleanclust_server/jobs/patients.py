@@ -37,13 +37,23 @@ def _column_that_outcomes_follow(clinical: pd.DataFrame, outcomes: np.ndarray) -
     chance = (sizes * (sizes - 1)).sum() / (len(codes) * (len(codes) - 1))
     repeats = {}
     for name in clinical.columns:
-        # Numbers and dates can be the same follow-up in other units, which ties when the time does.
-        numeric = clinical[name].dtype == float
-        if (numeric and not is_id_name(name)) or 2 * clinical[name].count() < len(clinical):
+        if 2 * clinical[name].count() < len(clinical):
             continue
         ids = as_text(clinical[name])
-        if is_id_name(name) or ids.str.contains(r"^[A-Za-z]|^0\d+$|[A-Za-z].*[A-Za-z]\d").mean() > 0.5:
+        if is_id_name(name) or _could_be_ids(clinical[name], outcomes.real):
             kinds = pd.Series(codes).groupby(_patients(ids).to_numpy()).nunique()
             if kinds.max() == 1 and chance ** (count := ids.count() - len(kinds)) < 0.05:
                 repeats[name] = count
     return max(repeats, key=repeats.__getitem__, default=None)
+
+
+def _could_be_ids(cells: pd.Series, time: Floats) -> bool:
+    """Numbers and dates can be the same follow-up in other units, which ties when the time does."""
+    if cells.dtype != float:
+        return bool(as_text(cells).str.contains(r"^[A-Za-z]|^0\d+$|[A-Za-z].*[A-Za-z]\d").mean() > 0.5)
+    timed = pd.Series(time, cells.index)
+    units = (cells / timed).where(timed > 0)
+    follows = ((units / units.median() - 1).abs() < 0.02).mean() > 0.25
+    # A patient's number is whole, is shared by few samples, and says little of the time.
+    named = not (cells % 1 > 0).any() and 4 * cells.nunique() > len(cells) > 4 and timed.nunique() > 1
+    return bool(named and not follows and abs(cells.corr(timed)) < 0.9)

@@ -30,6 +30,10 @@ def _unpinned(reference: str, info: SerializationInfo) -> str:
 Ref = Annotated[str, PlainSerializer(_unpinned)]
 # A species by name or taxon id, held as the taxon id.
 Species = Annotated[int, BeforeValidator(taxon_of)]
+# One species will do for a list, as in the jobs that a format 1 store has queued.
+SpeciesList = Annotated[
+    tuple[Species, ...], BeforeValidator(lambda given: [given] if isinstance(given, int) else given or ())
+]
 
 
 class Model(BaseModel):

@@ -16,14 +16,14 @@ from ..downloads import downloader
 from ..genes import RELATIONS
 from ..inputs import Inputs
 from ..job_work import JobWork
-from ..task import Species, Task
+from ..task import SpeciesList, Task
 from ..uploads import File
 
 
 class IngestGenes(Task[Inputs]):
     gene_info: File | None = None
     history: File | None = None
-    species: tuple[Species, ...] = ()
+    species: SpeciesList = ()
 
     def resolve(self, inputs: Inputs) -> Inputs:
         return inputs

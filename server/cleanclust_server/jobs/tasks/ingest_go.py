@@ -25,7 +25,7 @@ from ..genes import GeneTable, find_genes
 from ..inputs import Inputs
 from ..job_work import JobWork
 from ..set_releases import matrix_release
-from ..task import Species, Task
+from ..task import SpeciesList, Task
 from ..uploads import File
 
 Evidence = Annotated[tuple[str, ...], AfterValidator(evidence_codes)]
@@ -34,7 +34,7 @@ Evidence = Annotated[tuple[str, ...], AfterValidator(evidence_codes)]
 class IngestGo(Task[list[GeneTable]]):
     ontology: File | None = None
     annotations: File | None = None
-    species: tuple[Species, ...] = (HUMAN,)
+    species: SpeciesList = (HUMAN,)
     evidence: Evidence = ()
     exclude_evidence: Evidence = ()
     regulates: bool = False
