@@ -29,8 +29,8 @@ def test_each_kind_of_damage_is_named(store):
     assert check.check_store(store.database)[1] == [
         "genes@1: rows of genes are missing",
         "other@1: the table expression does not match its checksum",
-        "brca@1: its tables are missing",
         f"{tree}: an input is missing",
+        "brca@1: its tables are missing",
     ]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import cleanclust
 from tests import small_lab
-from tests.servers import run_cli
+from tests.servers import run_cli, servers_of
 
 MB = 1 << 20
 
@@ -50,6 +50,7 @@ def test_a_full_disk_always_has_a_way_out(disk, tmp_path):
 def test_a_read_only_store_is_refused_with_the_remedy(disk, tmp_path):
     with cleanclust.connect(disk / "lab.duckdb"):
         pass
+    small_lab.until(lambda: not servers_of(disk / "lab.duckdb"))
     subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
     with pytest.raises(cleanclust.NotApplicable, match=r"read-only.*Copy it"):
         cleanclust.connect(disk / "lab.duckdb")

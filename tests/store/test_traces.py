@@ -28,10 +28,12 @@ def test_deleting_a_dataset_leaves_no_trace(new_store, tmp_path_factory):
 
     with cleanclust.connect(unpack(1, new_store)) as lab:
         with pytest.raises(cleanclust.InvalidInput, match="QZX"):
-            lab.import_dataset("first try", source, species="human", clinical=small_lab.clinical())
+            lab.import_dataset(
+                "first try", source, species="human", clinical=small_lab.clinical(), transform="none"
+            )
         with pytest.raises(cleanclust.InvalidInput, match="transform"):
             lab.import_dataset("patients", table, species="human", transform="none such")
-        lab.import_dataset("patients", source, species="human", clinical=clinical)
+        lab.import_dataset("patients", source, species="human", clinical=clinical, transform="none")
         upload(lab._connection, source, "expression")
         lab.survival("patients", by="arm", reference="QZXa")
         with pytest.raises(cleanclust.InvalidInput, match=MARKS[1]):

@@ -69,7 +69,8 @@ def copy_database(cursor: Cursor, target: Path) -> None:
     alias = f"copy_{os.urandom(4).hex()}"
     [(source,)] = cursor.execute("SELECT current_database()").fetchall()
     source = source.replace('"', '""')
-    cursor.execute(f"ATTACH {quoted(target)} AS {alias} (TYPE duckdb)")
+    # A log would need the data's room a second time, and a copy that was cut short is thrown away.
+    cursor.execute(f"ATTACH {quoted(target)} AS {alias} (TYPE duckdb, RECOVERY_MODE no_wal_writes)")
     try:
         cursor.execute(f'COPY FROM DATABASE "{source}" TO {alias}')
         cursor.execute(f"CHECKPOINT {alias}")
