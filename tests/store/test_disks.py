@@ -41,6 +41,11 @@ def test_a_full_disk_always_has_a_way_out(disk, tmp_path):
 
         leave_free(disk, 14 * MB)
         lab.delete("large", confirm=True)
+        leave_free(disk, 8 * MB + MB // 2)  # Enough to begin a copy, and not to end it.
+        with pytest.raises(cleanclust.LimitExceeded, match="backup"):
+            lab.compact()
+        assert lab.backup(tmp_path / "smaller").stat().st_size < 12 * MB
+        leave_free(disk, 12 * MB)
         assert lab.compact() > 20 * MB
         assert lab.check() == []
         assert (lab.dataset("kept").expression.to_numpy() == kept.to_numpy()).all()

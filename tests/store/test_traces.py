@@ -38,7 +38,7 @@ def test_deleting_a_dataset_leaves_no_trace(new_store, tmp_path_factory):
         lab.survival("patients", by="arm", reference="QZXa")
         with pytest.raises(cleanclust.InvalidInput, match=MARKS[1]):
             lab.survival("patients", by="arm", time="dob", event_value="1", reference="QZXb")
-        unrelated = lab.survival("other", by="arm", time="arm", wait=False)
+        unrelated = lab.survival("other", by="age", time="arm", wait=False)
         unrelated.wait()
         cancelled, running = (small_lab.endless_job(lab, "patients", request_id=id) for id in "ab")
         cancelled.cancel()
