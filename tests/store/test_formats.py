@@ -9,6 +9,7 @@ import pytest
 import cleanclust
 from cleanclust_server.store import schema
 from cleanclust_server.store.check import check_store
+from cleanclust_server.store.restore import restore
 from tests import small_lab
 from tests.servers import run_cli, run_python
 from tests.store.contents import SAMPLES, contents, expected, unpack
@@ -88,6 +89,20 @@ def test_a_backup_of_format_1_restores_with_its_names_people_and_deletions(new_s
             pytest.raises(cleanclust.PermissionDenied, match="an earlier token named ben"),
         ):
             namesake.delete(lab.results("sweep")["id"][0], confirm=True)
+
+
+def test_restoring_a_crashed_store_keeps_the_commits_in_its_log(new_store, tmp_path):
+    crash = """
+import os, pathlib, sys
+from cleanclust_server.store.store import Store
+store = Store(pathlib.Path(sys.argv[1]))
+store.tokens.create("last", "reader")
+os._exit(0)
+"""
+    run_python(crash, tmp_path / "crashed")
+    restore(str(tmp_path / "crashed"), new_store)
+    with closing(schema.open_database(new_store)) as database:
+        assert database.rows("SELECT name FROM tokens") == [("last",)]
 
 
 def test_a_migration_makes_nobodys_collection_the_labs(new_store):

@@ -75,4 +75,6 @@ def test_groups_serve_as_inputs(old_lab, results):
         assert 0 < old_lab.survival(groups).logrank_p <= 1
         assert len(old_lab.markers(groups).table)
     for groups in of_kind(results, "subtypes"):
-        assert old_lab.validate(groups, "other", time="time", event="event").labels.nunique() > 1
+        again = old_lab.subtypes("small", **{key: groups.parameters[key] for key in ("count", "k", "method")})
+        old, new = (old_lab.validate(one, "other", time="time", event="event") for one in (groups, again))
+        assert (old.fit_p, old.labels.count()) == (new.fit_p, new.labels.count())

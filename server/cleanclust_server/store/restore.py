@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
+from cleanclust.store_files import beside
 
 from .check import check_store
 from .database import move_into_place, scratch_folder, set_aside_log
@@ -24,6 +25,8 @@ def restore(backup: str, target: Path) -> int:
     scratch_folder(target).mkdir(mode=0o700, exist_ok=True)
     with TemporaryDirectory(dir=scratch_folder(target)) as folder:
         draft = Path(shutil.copyfile(backup, Path(folder, "restored")))
+        if (log := beside(Path(backup), "wal")).exists():  # A crashed store's last commits are only there.
+            shutil.copyfile(log, beside(draft, "wal"))
         try:
             with closing(open_database(draft, copy_first=False)) as database:
                 checked, problems = check_store(database)
