@@ -118,6 +118,7 @@ def test_event_codings(lab, cells, options):
         ({"is_alive": [True, False] * 4}, {"event": "is_alive"}, "by its name"),
         ({"CNSR": [1, 0] * 4}, {"event": "CNSR"}, "by its name"),
         ({"no_relapse": [1, 0] * 4}, {"event": "no_relapse"}, "by its name"),
+        ({"died": [9, None] * 4}, {"time": ["time", "died"]}, "Put 'died' first"),
         ({"event": [0] * 8}, {}, "no events"),
         ({"time": [None] * 8}, {}, "No sample has"),
         ({"time": [3, -1] * 4}, {}, "negative.*'s1'"),

@@ -85,7 +85,7 @@ def test_stars_own_file_is_refused(tmp_path):
         *(
             table.rename(columns={"c": name})
             for table in (COUNTS, LOGS)
-            for name in ("Total", "Tumor_detection", "Start", "SD", "Target", "Type")
+            for name in ("Total", "Tumor_detection", "Start", "SD", "Target", "Type", "ID", "Chrom")
         ),
         (COUNTS + 0.5).assign(a=A * 40),
         COUNTS.set_axis(["p1_tumour", "p1_normal", "p2_tumour", "p2_normal"], axis=1),
@@ -130,8 +130,8 @@ def test_a_count_table_without_ids_is_refused(read, frame):
     assert read(frame.set_index(first), known=lambda names: 1.0).samples == others
 
 
-def test_a_column_of_codes_is_no_sample(read):
-    assert read(COUNTS.assign(Type=[0, 1] * 30)).samples == list("abcd")
+def test_codes_and_numbers_that_do_not_follow_the_samples_describe_genes(read):
+    assert read(COUNTS.assign(Type=[0, 1] * 30, ID=LENGTHS, width=LENGTHS)).samples == list("abcd")
 
 
 @pytest.mark.parametrize(("heading", "known"), [("Row.names", 0.0), ("EG", 1.0)])

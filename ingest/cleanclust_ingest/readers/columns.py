@@ -10,7 +10,7 @@ import numpy as np
 
 from cleanclust.errors import InvalidInput, examples
 from cleanclust_ingest.cells import plain_name, read_numbers
-from cleanclust_ingest.readers.measures import Known, is_summary_name, name_shape
+from cleanclust_ingest.readers.measures import Known, follows, is_summary_name, name_shape
 
 # Each is matched against a whole `plain_name`.
 ENTREZ_NAME = re.compile(r".*(entrez|locuslink).*|(pr|ncbi)?geneids?|ncbi(gene|id)|egid")
@@ -131,9 +131,11 @@ def choose_columns(
         or (i == 0 and is_id_name(name))
         for i, name in enumerate(names)
     ]
-    for i in range(1, len(names)):
-        if _WORDS_NAME.fullmatch(names[i]) and not wordy[i]:
-            describes[i] = len(np.unique(values[:, i])) <= max(1, min(_MOST_CODES, len(rows) // 3))
+    plain = values[:, [i for i in range(1, len(names)) if not describes[i]]]
+    for i, name in enumerate(names):
+        if i and describes[i] and not (wordy[i] or statistics[i] or _MEASURE_NAME.fullmatch(name)):
+            varied = len(np.unique(values[:, i])) > max(1, min(_MOST_CODES, len(rows) // 3))
+            describes[i] = not (varied and (_WORDS_NAME.fullmatch(name) or follows(values[:, i], plain, 0.8)))
     # Without a chromosome, `Start` and `End` can be two times of an experiment.
     ends = [i for i, name in enumerate(names) if name in ("start", "end", "stop") and present[i]]
     in_order = len(ends) > 1 and not (values[:, ends[0]] > values[:, ends[1]]).any()

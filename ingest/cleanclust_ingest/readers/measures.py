@@ -49,6 +49,13 @@ def name_shape(name: str) -> str:
     return re.sub(r"\d+|^.$", "0", name)
 
 
+def follows(column: Values, samples: Values, least: float) -> bool:
+    """Whether a column rises and falls with the samples, as another sample does. Sorted ids may, by luck."""
+    own, level = pd.Series(column), pd.DataFrame(samples).mean(axis=1)
+    telling = level.nunique() >= _FEWEST_TO_JUDGE and own.nunique() > 1 and not own.is_monotonic_increasing
+    return telling and level.rank().corr(own.rank()) > least
+
+
 def judge_samples(table: str, names: list[str], values: Values, chosen: bool, known: Known) -> Flags:
     """Which columns are samples. Doubts are refused, unless the user has `chosen` these by a pattern."""
     check_measures(table, names, [_measure(name) for name in names])
@@ -123,11 +130,11 @@ def _holding_ids(table: str, names: list[str], values: Values, known: Known) -> 
     if not whole.any() or fractional.sum() < max(2, whole.sum() + 1):
         return found
     samples = values[:, fractional]
-    logged, level = np.nanmax(samples) < _LARGEST_USUAL_LOG, pd.Series(np.nanmean(samples, axis=1)).rank()
+    logged = np.nanmax(samples) < _LARGEST_USUAL_LOG
     shapes = list(map(name_shape, names))
     for at in np.flatnonzero(whole & (np.nanmedian(values, axis=0) > max(100, 10 * np.nanmedian(samples)))):
         column = values[~np.isnan(values[:, at]), at]
-        alike = shapes.count(shapes[at]) > 1 or level.corr(pd.Series(values[:, at]).rank()) > 0.6
+        alike = shapes.count(shapes[at]) > 1 or follows(values[:, at], samples, 0.6)
         found[at] = not alike and ((np.diff(column) > 0).all() or known([f"{x:.0f}" for x in column]) > 0.9)
         if not found[at] and (logged or not alike):
             raise InvalidInput(

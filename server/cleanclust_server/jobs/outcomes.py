@@ -107,6 +107,7 @@ class DatasetOutcome(OutcomeChoice):
                 f"censored in {self.event!r}, so survival cannot be compared. Use another outcome."
             )
         times[~known] = np.nan
+        self._check_order(clinical[timed], times[timed], event[timed])
         if self.patient not in ("", "sample"):
             column(clinical, self.patient, "patient")
         others = clinical.drop(columns=list(self.columns - {self.patient}))
@@ -161,6 +162,19 @@ class DatasetOutcome(OutcomeChoice):
         message = f"Read as an unknown status in {self.event!r}: {examples(unknown, 10)}"
         notes = [Note("unknown_status", message, tuple(unknown))] if unknown else []
         return np.select([happened, censored], [1.0, 0.0], np.nan), notes
+
+    def _check_order(self, clinical: pd.DataFrame, times: Floats, event: Bools) -> None:
+        """Refuse a column of last visits ahead of the events' own, where it gives them other times."""
+        visited = np.zeros(len(times), bool)
+        for name in self.time:
+            own = pd.to_numeric(clinical[name], errors="coerce").to_numpy(float, na_value=np.nan)
+            if np.isfinite(own[~event]).any():
+                visited |= own == times
+            elif (early := visited & np.isfinite(own) & (own > times)).any():
+                raise InvalidInput(
+                    f"time: only samples with an event have {name!r}, and {early.sum():,} of them would "
+                    f"get an earlier time from a column before it. Put {name!r} first."
+                )
 
     def _check_gaps(self, missing: Bools, event: Bools) -> None:
         """Refuse times whose gaps follow the status, as where deaths and last visits have a column each."""
