@@ -2,8 +2,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 AGAINST ?= main
+# CI and Docker install the exact versions of constraints.txt. Anyone else gets those that fit their machine.
+PINS ?=
+INSTALL := $(BIN)/uv pip install --compile-bytecode $(if $(PINS),--constraint $(PINS))
 
-.PHONY: demo test test-slow lint types style references stubs check-stubs breaking bench constraints
+.PHONY: demo test test-slow lint types platforms style references stubs check-stubs breaking bench constraints
 
 demo: .venv/has-run
 	$(BIN)/cleanclust demo
@@ -14,10 +17,18 @@ test: .venv/has-test .venv-stubs/ready
 test-slow: .venv/has-test
 	$(BIN)/pytest -m slow --timeout 3600
 
-lint: types style
+lint: types platforms style
 
 types: .venv/has-lint
 	$(BIN)/mypy
+	for system in darwin win32; do $(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system client/cleanclust/system.py || exit; done
+
+# Fails where a machine that we claim would find no wheel for something. Each is a platform and a Python.
+PLATFORMS := $(foreach system,x86_64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc,$(system):3.11.2 $(system):3.14) \
+	x86_64-apple-darwin:3.11.2 x86_64-apple-darwin:3.13
+platforms: $(BIN)/uv
+	for machine in $(PLATFORMS); do echo $$machine; $(BIN)/uv pip compile --quiet --only-binary :all: \
+		--python-platform $${machine%:*} --python-version $${machine#*:} pyproject.toml >/dev/null || exit; done
 
 style: .venv/has-lint node_modules/ready check-stubs
 	$(BIN)/ruff check
@@ -44,27 +55,28 @@ bench: .venv/has-bench
 
 # Pins the versions that are installed now.
 constraints: .venv/has-test .venv/has-lint .venv/has-bench
-	$(BIN)/pip freeze --exclude-editable > constraints.txt
+	$(BIN)/uv pip freeze --exclude-editable > constraints.txt
 
-$(BIN)/python:
+$(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
 
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(if $(filter-out run,$*),[$*])'
+.venv/has-%: pyproject.toml $(PINS) | $(BIN)/uv
+	$(INSTALL) --python .venv --editable '.$(if $(filter-out run,$*),[$*])'
 	@touch $@
 
 # The generator caps protobuf's version, so it lives apart. An old one makes stubs that more runtimes load.
-.venv-stubs/ready:
-	$(PYTHON) -m venv .venv-stubs
-	.venv-stubs/bin/pip install --quiet grpcio-tools==1.71.2 mypy-protobuf==3.6.0
+.venv-stubs/ready: | $(BIN)/uv
+	$(PYTHON) -m venv --without-pip .venv-stubs
+	$(BIN)/uv pip install --quiet --python .venv-stubs grpcio-tools==1.71.2 mypy-protobuf==3.6.0
 	@touch $@
 
 # The tools that the examples' tests run. Without micromamba, the grpcurl test skips unless grpcurl is on the path.
-.venv-examples/ready:
+.venv-examples/ready: | $(BIN)/uv
 	if command -v micromamba >/dev/null; then micromamba create --quiet --yes --prefix "$(CURDIR)/.venv-examples" -c conda-forge grpcurl; fi
-	$(PYTHON) -m venv .venv-examples
-	.venv-examples/bin/pip install --quiet --no-compile snakemake
+	$(PYTHON) -m venv --without-pip .venv-examples
+	$(BIN)/uv pip install --quiet --python .venv-examples snakemake
 	@touch $@
 
 node_modules/ready: package-lock.json

@@ -3,10 +3,10 @@
 import atexit
 import importlib
 import os
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from multiprocessing.reduction import ForkingPickler
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import grpc
@@ -16,6 +16,7 @@ from . import v1
 from .contract import file_stem, method_of
 from .endpoints import Link, LocalEndpoint, RemoteEndpoint
 from .errors import Error, InvalidInput, Unavailable, from_status
+from .links import Links
 from .store_files import DEFAULT_STORE
 from .v1 import admin_pb2
 
@@ -30,6 +31,7 @@ class Connection:
     """Sends any request message to the RPC that takes it. Safe to share among threads.
 
     Once closed it still reads, by reconnecting for each call, so results outlive their `with` block.
+    In another process, forked or unpickled, it connects again by itself.
     """
 
     def __init__(
@@ -40,20 +42,34 @@ class Connection:
     ) -> None:
         target = target or os.environ.get("CLEANCLUST_STORE") or DEFAULT_STORE
         remote = isinstance(target, str) and "://" in target
-        self._endpoint = (
-            RemoteEndpoint(str(target), token, certificate) if remote else LocalEndpoint(target, token)
-        )
-        self.name = self._endpoint.name
-        self.closed = False
-        self._lock = threading.Lock()
-        self._link: Link | None = self._endpoint.open()
-        atexit.register(self.close)
-        if remote or token:
-            try:
+        self._begin(RemoteEndpoint(str(target), certificate) if remote else LocalEndpoint(target), token)
+        try:
+            if remote or token:
                 self.retrying(lambda: self._once(admin_pb2.GetStatusRequest(), timeout=20), patience=0)
-            except Error:
-                self.close()
-                raise
+            else:
+                with self._linked():
+                    pass
+        except Error:
+            self.close()
+            raise
+
+    def _begin(self, endpoint: RemoteEndpoint | LocalEndpoint, token: str | None) -> None:
+        self._links = Links(endpoint, token)
+        self.name = endpoint.name
+        atexit.register(self.close)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle may end up in a file, so it holds no token."""
+        return {"endpoint": self._links.endpoint, "token": None, "closed": self.closed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._begin(state["endpoint"], state["token"])
+        if state["closed"]:
+            self.close()
+
+    @property
+    def closed(self) -> bool:
+        return not self._links.kept
 
     def call(self, request: Message) -> Any:
         """One reply."""
@@ -129,8 +145,8 @@ class Connection:
 
     def close(self) -> None:
         atexit.unregister(self.close)
-        self.closed = True
-        self._drop(self._link)
+        self._links.kept = False
+        self._links.drop()
 
     def __enter__(self) -> Self:
         return self
@@ -152,35 +168,14 @@ class Connection:
 
     @contextmanager
     def _linked(self) -> Iterator[Link]:
-        with self._lock:
-            link = self._link or self._endpoint.open()
-            borrowed = self.closed
-            if not borrowed:
-                self._link = link
-            link.users += 1
-        try:
-            yield link
-        except grpc.RpcError as error:
-            failure = self._translate(error)
-            if isinstance(failure, Unavailable):
-                self._drop(link)
-            raise failure from None
-        finally:
-            with self._lock:
-                link.users -= 1
-                unused = link is not self._link and not link.users
-            if unused:
-                link.close()
-
-    def _drop(self, link: Link | None) -> None:
-        """Stop using a link. It closes when the last call on it has ended."""
-        with self._lock:
-            if link is None or link is not self._link:
-                return
-            self._link = None
-            unused = not link.users
-        if unused:
-            link.close()
+        with self._links.use() as link:
+            try:
+                yield link
+            except grpc.RpcError as error:
+                failure = self._translate(error)
+                if isinstance(failure, Unavailable):
+                    self._links.drop(link)
+                raise failure from None
 
     def _translate(self, error: grpc.RpcError) -> Error:
         status, details = error.code().name, error.details() or ""
@@ -197,3 +192,11 @@ class Connection:
             )
             return Unavailable(f"The server at {self.name} cannot be reached. {remedy}")
         return from_status(status, details)
+
+
+def _for_a_worker(connection: Connection) -> tuple[Any, ...]:
+    """What `multiprocessing` sends down a pipe to the user's own process may hold the token."""
+    return object.__new__, (Connection,), connection.__getstate__() | {"token": connection._links.token}
+
+
+ForkingPickler.register(Connection, _for_a_worker)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import threading
 import time
 from contextlib import suppress
@@ -13,8 +12,8 @@ from urllib.parse import urlsplit
 import grpc
 
 from .contract import is_loopback
-from .errors import InvalidInput, PermissionDenied, Unauthenticated, Unavailable
-from .store_files import ServerCard, beside, file_identity
+from .errors import InvalidInput, NotFound, Unauthenticated, Unavailable
+from .store_files import ServerCard, beside, file_identity, unwritable
 from .v1 import admin_pb2, admin_pb2_grpc
 
 _CHANNEL_OPTIONS = [
@@ -53,7 +52,7 @@ class Link:
 
 
 class RemoteEndpoint:
-    def __init__(self, address: str, token: str | None, certificate: str | os.PathLike[str] | None) -> None:
+    def __init__(self, address: str, certificate: str | os.PathLike[str] | None) -> None:
         try:
             url = urlsplit(address)
             port = url.port or 50051
@@ -65,27 +64,24 @@ class RemoteEndpoint:
             raise InvalidInput(
                 "grpc:// would send the token unencrypted, so it is for loopback only. Use grpcs://."
             )
-        self._token = token or os.environ.get("CLEANCLUST_TOKEN", "")
-        if not self._token:
-            raise Unauthenticated("A server needs a token: pass token=, or set CLEANCLUST_TOKEN.")
         self._target = f"[{url.hostname}]:{port}" if ":" in url.hostname else f"{url.hostname}:{port}"
         self.name = f"{url.scheme}://{self._target}"
-        self._credentials = None
-        if url.scheme == "grpcs":
-            certificate = certificate or os.environ.get("CLEANCLUST_CERTIFICATE")
+        self._secure, self._trusted = url.scheme == "grpcs", None
+        if self._secure and (certificate := certificate or os.environ.get("CLEANCLUST_CERTIFICATE")):
             try:
-                self._credentials = grpc.ssl_channel_credentials(
-                    Path(certificate).read_bytes() if certificate else None
-                )
+                self._trusted = Path(certificate).read_bytes()
             except OSError as error:
                 raise InvalidInput(
                     f"The certificate {certificate} cannot be read: {error.strerror}."
                 ) from error
 
-    def open(self) -> Link:
-        if self._credentials:
-            return Link(grpc.secure_channel(self._target, self._credentials, _CHANNEL_OPTIONS), self._token)
-        return Link(grpc.insecure_channel(self._target, _CHANNEL_OPTIONS), self._token)
+    def open(self, token: str | None, may_be_new: bool) -> Link:
+        if not (token := token or os.environ.get("CLEANCLUST_TOKEN")):
+            raise Unauthenticated("A server needs a token: pass token=, or set CLEANCLUST_TOKEN.")
+        if self._secure:
+            credentials = grpc.ssl_channel_credentials(self._trusted)
+            return Link(grpc.secure_channel(self._target, credentials, _CHANNEL_OPTIONS), token)
+        return Link(grpc.insecure_channel(self._target, _CHANNEL_OPTIONS), token)
 
 
 class _Attachment(Link):
@@ -96,7 +92,6 @@ class _Attachment(Link):
             grpc.insecure_channel(f"127.0.0.1:{card.port}", _CHANNEL_OPTIONS), token or card.token
         )
         self._store, self._card, self._leave = store, card, threading.Event()
-        self._opened_by = os.getpid()
         stub = admin_pb2_grpc.AdminServiceStub(self.channel)
         silence = iter(lambda: self._leave.wait(), True)
         self._replies = stub.Attach((admin_pb2.AttachRequest() for _ in silence), metadata=bearer(card.token))
@@ -113,7 +108,7 @@ class _Attachment(Link):
 
     def close(self) -> None:
         """The last client waits until the store is closed, so that the file can be copied or moved."""
-        if self._leave.is_set() or self._opened_by != os.getpid():
+        if self._leave.is_set():
             return
         self._leave.set()
         try:
@@ -127,10 +122,9 @@ class _Attachment(Link):
 
 
 class LocalEndpoint:
-    def __init__(self, store: str | os.PathLike[str], token: str | None) -> None:
+    def __init__(self, store: str | os.PathLike[str]) -> None:
         self.name = os.fspath(store)
         self._store = Path(store).expanduser().resolve()
-        self._token = token
         self._was_served = False
         if re.fullmatch(r"[\w.-]+:\d+", self.name):
             raise InvalidInput(
@@ -139,23 +133,22 @@ class LocalEndpoint:
         if self._store.is_dir() or not self._store.parent.is_dir():
             raise InvalidInput(f"The store {self.name!r} should be a file in a folder that exists.")
 
-    def open(self) -> Link:
+    def open(self, token: str | None, may_be_new: bool) -> Link:
+        if not (may_be_new or self._store.exists()):
+            raise NotFound(f"The store {self.name!r} was moved or deleted. Connect to it where it is now.")
         try:
             # A server that an operator runs is likely being restarted: do not take its store at once.
             deadline = time.monotonic() + RESTART_SECONDS * self._was_served
-            while not (link := self._attach()) and time.monotonic() < deadline:
+            while not (link := self._attach(token)) and time.monotonic() < deadline:
                 time.sleep(0.1)
-            return link or self._start()
-        except PermissionError as error:
-            raise PermissionDenied(
-                f"The store {self.name!r} is private to another user, or its folder cannot be written. "
-                "To share a store, run `cleanclust serve` and connect to its address with a token."
-            ) from error
+            return link or self._start(token)
+        except OSError as error:
+            raise unwritable(self._store, error) from error
 
-    def _attach(self) -> Link | None:
+    def _attach(self, token: str | None) -> Link | None:
         if not (card := ServerCard.read(self._store)):
             return None
-        if card.host != socket.gethostname():
+        if not card.is_here:
             remedy = (
                 f"Connect to {card.address}"
                 if card.address
@@ -168,13 +161,13 @@ class LocalEndpoint:
         if card.lock != file_identity(beside(self._store, "lock")):
             return None
         try:
-            link = _Attachment(self._store, card, self._token)
+            link = _Attachment(self._store, card, token)
         except grpc.RpcError:
             return None
         self._was_served = bool(card.address)
         return link
 
-    def _start(self) -> Link:
+    def _start(self, token: str | None) -> Link:
         # Not needed to reach a running server.
         from filelock import Timeout
 
@@ -183,11 +176,11 @@ class LocalEndpoint:
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
             with suppress(Timeout), starting(self._store).acquire(blocking=False):
-                if link := self._attach() or (start_server(self._store) and self._attach()):
+                if link := self._attach(token) or (start_server(self._store) and self._attach(token)):
                     return link
             # Those who wait attach as soon as the server is there, before its first client can leave.
             time.sleep(0.02)
-            if link := self._attach():
+            if link := self._attach(token):
                 return link
         raise Unavailable(
             f"Another process holds {self.name!r} and does not answer. Stop it, then try again."

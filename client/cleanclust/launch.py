@@ -11,6 +11,7 @@ from filelock import BaseFileLock, FileLock
 
 from .errors import Unavailable, from_status
 from .store_files import STORE_HELD, beside, open_private
+from .system import detached
 
 _LOG_BYTES = 10 << 20
 
@@ -22,7 +23,7 @@ def server_command(*arguments: str) -> list[str]:
             "Connect to a server's address, or install the whole of cleanclust."
         )
     # -P keeps modules in the user's folder from shadowing ours.
-    return [sys.executable, "-P", "-m", "cleanclust_server", *arguments]
+    return [sys.executable, "-P", "-X", "utf8", "-m", "cleanclust_server", *arguments]
 
 
 def starting(store: Path) -> BaseFileLock:
@@ -36,9 +37,9 @@ def start_server(store: Path) -> bool:
     log = beside(store, "log")
     mode = "wb" if log.exists() and log.stat().st_size > _LOG_BYTES else "ab"
     with open(log, mode, opener=open_private) as errors:
-        # In its own session, so that Ctrl-C in one client does not reach the others' server.
+        # Detached, so that Ctrl-C in one client does not reach the others' server.
         process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors, start_new_session=True
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors, **detached()
         )
     assert process.stdout
     with process.stdout:

@@ -1,8 +1,15 @@
 """All that depends on the operating system. `make types` checks it for Linux, macOS and Windows."""
 
 import os
+import signal
+import socket
+import subprocess
 import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NoReturn
 
 
 def flush(path: Path) -> None:
@@ -15,3 +22,67 @@ def flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def once_unused(change: Callable[[], object]) -> None:
+    """Replace or delete a file. Windows refuses for as long as another process is reading it."""
+    if sys.platform == "win32":
+        for _ in range(100):
+            with suppress(PermissionError):
+                change()
+                return
+            time.sleep(0.02)
+    change()
+
+
+def become(command: list[str]) -> NoReturn:
+    """Run a command in place of this process, so that signals reach it directly."""
+    if sys.platform == "win32":
+        # There `execv` returns at once and does not quote. The console sends Ctrl-C to the child as well.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        sys.exit(subprocess.call(command))
+    else:
+        os.execv(command[0], command)
+
+
+def detached() -> dict[str, Any]:
+    """`Popen` keywords for a process that Ctrl-C in this terminal, or closing it, does not reach."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+    return {"start_new_session": True}
+
+
+def around_fork(before: Callable[[], None], parent: Callable[[], None], child: Callable[[], None]) -> None:
+    if sys.platform != "win32":
+        os.register_at_fork(before=before, after_in_parent=parent, after_in_child=child)
+
+
+def machine_name() -> str:
+    """Tells this machine from others that share its disks. A Mac's host name changes with the network."""
+    if sys.platform == "darwin":
+        import ctypes
+
+        identity, no_wait = ctypes.create_string_buffer(16), (ctypes.c_long * 2)()
+        if ctypes.CDLL(None).gethostuuid(identity, no_wait) == 0:
+            return identity.raw.hex()
+    return socket.gethostname()
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def memory_limits(root: Path = Path("/")) -> Iterator[int]:
+    """The limits of this process's control group and those above it, as a container or SLURM sets them."""
+    groups = root / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else ():
+        _, controllers, group = line.split(":", 2)
+        # Version 2 names no controllers.
+        mount, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")
+        if mount in controllers.split(","):
+            inner = Path(group.lstrip("/"))
+            for folder in (inner, *inner.parents):
+                with suppress(OSError, ValueError):  # No file, or "max": no limit here.
+                    yield int((root / "sys/fs/cgroup" / mount / folder / name).read_text())

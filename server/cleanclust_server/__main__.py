@@ -9,7 +9,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from cleanclust.errors import InvalidInput, NotApplicable
-from cleanclust.store_files import STORE_HELD, beside
+from cleanclust.store_files import STORE_HELD, beside, unwritable
 
 from .logs import public_error, start_logging
 from .settings import Settings, load_settings
@@ -69,7 +69,7 @@ def _holding(settings: Settings) -> Any:
             "one that a client started exits with its last client."
         ) from None
     except OSError as error:
-        raise InvalidInput(f"store: its folder cannot be written: {error.strerror}.") from error
+        raise unwritable(settings.store, error) from error
 
 
 def _serve(settings: Settings, transient: bool) -> None:

@@ -1,4 +1,4 @@
-"""Structured logs: one JSON object a line on standard error, free of tokens and paths."""
+"""Structured logs: one JSON object a line on standard error, free of tokens, paths and data."""
 
 import errno
 import json
@@ -12,7 +12,7 @@ from typing import Any
 
 from cleanclust.errors import Error, LimitExceeded
 
-_PRIVATE = r"""cc_[\w-]{43}|(?<=['"])/[^'"\n]*|(?<![\w:/.@)])/[^\s'"]+"""
+_PRIVATE = r"""cc_[\w-]{43}|(?<=['"])/[^'"\n]*|(?:(?<![\w:/.@)])/|\b[A-Za-z]:\\|\\\\)[^\s'"]+"""
 _logger = logging.getLogger("cleanclust")
 
 
@@ -20,18 +20,22 @@ class _JsonLines(logging.Formatter):
     def __init__(self, folder: Path | None) -> None:
         super().__init__()
         # The store's folder is matched as it is, since spaces or quotes in it would end the general pattern.
-        known = rf"{re.escape(str(folder))}/[^\s\"]*|" if folder and folder.name else ""
+        known = rf"{re.escape(str(folder))}[/\\][^\s\"]*|" if folder and folder.name else ""
         self._private = re.compile(known + _PRIVATE)
 
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
-            "event": record.getMessage(),
+            # A library's arguments, like an error's text, may quote a patient's values.
+            "event": record.msg if record.name == _logger.name else f"message from {record.name}",
             **getattr(record, "fields", {}),
         }
+        if record.name != _logger.name:
+            line["source"] = f"{record.module}.{record.funcName}:{record.lineno}"
         if record.exc_info and (error := record.exc_info[1]):
-            line["error"] = f"{type(error).__name__}: {error}"
+            cause = f": {error.strerror}" if isinstance(error, OSError) else ""
+            line["error"] = f"{type(error).__name__}{cause}"
             frames = traceback.walk_tb(error.__traceback__)
             line["trace"] = [f"{f.f_globals.get('__name__')}.{f.f_code.co_name}:{n}" for f, n in frames]
         return json.dumps(
@@ -52,7 +56,7 @@ def log(event: str, level: int = logging.INFO, **fields: Any) -> None:
 
 
 def public_error(error: BaseException) -> Error:
-    """What the caller is told. A fault of ours may quote paths, so only the log gets its details."""
+    """What the caller is told. A fault of ours may quote paths or data, so the log gets only its place."""
     if isinstance(error, Error):
         return error
     if isinstance(error, MemoryError):

@@ -15,6 +15,7 @@ from grpc_reflection.v1alpha import reflection
 from cleanclust.contract import all_services, is_loopback
 from cleanclust.errors import InvalidInput, Unavailable
 from cleanclust.store_files import ServerCard, beside, file_identity
+from cleanclust.system import machine_name, once_unused
 
 from .jobs.executors import Pool
 from .jobs.job_work import Resources
@@ -72,7 +73,13 @@ class Server:
         self.address = "" if transient else self._listen(credentials)
         port = self._grpc.add_insecure_port("127.0.0.1:0")
         self._card = ServerCard(
-            socket.gethostname(), os.getpid(), port, secret, self.address, self._lock_identity()
+            socket.gethostname(),
+            os.getpid(),
+            port,
+            secret,
+            self.address,
+            self._lock_identity(),
+            machine_name(),
         )
 
     def run(self, ready: Callable[[], None]) -> None:
@@ -94,7 +101,7 @@ class Server:
         self._queue.drain(self._settings.drain_seconds if self.store.database.in_place() else 0)
         self._grpc.stop(grace=2).wait()
         self.store.close()
-        beside(self._settings.store, "server").unlink(missing_ok=True)
+        once_unused(lambda: beside(self._settings.store, "server").unlink(missing_ok=True))
 
     def _lock_identity(self) -> str:
         return file_identity(beside(self._settings.store, "lock"))

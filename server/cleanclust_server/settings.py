@@ -19,6 +19,7 @@ from pydantic import (
 
 from cleanclust.errors import InvalidInput, LimitExceeded
 from cleanclust.store_files import DEFAULT_STORE
+from cleanclust.system import memory_limits, usable_cores
 from cleanclust_ingest.sources.settings import SourceSettings
 
 from .validation import validated
@@ -26,16 +27,8 @@ from .validation import validated
 PREFIX = "CLEANCLUST_"
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _usable_memory() -> int:
-    """The machine's memory, or the container's where that is less."""
-    total = psutil.virtual_memory().total
-    container = Path("/sys/fs/cgroup/memory.max")
-    limit = container.read_text().strip() if container.exists() else ""
-    return min(total, int(limit)) if limit.isdigit() else total
+    return min([psutil.virtual_memory().total, *memory_limits()])
 
 
 class Limits(BaseModel):
@@ -66,7 +59,7 @@ class Settings(BaseModel):
     port: int = Field(50051, ge=0, le=65535)
     tls_certificate: Path | None = None
     tls_key: Path | None = None
-    workers: PositiveInt = Field(default_factory=_usable_cores)
+    workers: PositiveInt = Field(default_factory=usable_cores)
     scheduler: str | None = None
     cache_bytes: NonNegativeInt = Field(default_factory=lambda: _usable_memory() // 16)
     drain_seconds: NonNegativeFloat = 25

@@ -2,6 +2,9 @@
 
 import os
 import signal
+import subprocess
+import sys
+import time
 
 import pytest
 from distributed import Client, LocalCluster
@@ -62,3 +65,36 @@ def test_dask_gives_the_results_of_threads_also_when_a_worker_is_killed(cluster,
     os.kill(next(iter(cluster.run(os.getpid).values())), signal.SIGKILL)
     assert job.state == "running"
     same_tables(job.result(), lab.cluster("spread", **CHAINS))
+
+
+@pytest.mark.parametrize("delay", [0, *(pytest.param(d / 7, marks=pytest.mark.slow) for d in range(1, 10))])
+def test_a_killed_scheduler_ends_its_job_and_frees_the_memory(new_store, tmp_path, delay):
+    dask = [sys.executable, "-m", "dask"]
+    card = ["--scheduler-file", tmp_path / "scheduler.json"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    processes = [
+        subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        for command in (
+            [*dask, "scheduler", "--port", "0", *local, *card],
+            [*dask, "worker", "--nthreads", "1", "--no-nanny", *local, *card],
+        )
+    ]
+    try:
+        with (
+            Client(scheduler_file=str(card[1])) as cluster,
+            serving(new_store, "--scheduler", cluster.scheduler.address) as served,
+            cleanclust.connect(served.address, token=served.token) as lab,
+        ):
+            small_lab.fill(lab, "spread")
+            job = lab.cluster("spread", wait=False, **CHAINS | {"sweeps": 100_000})
+            until(lambda: tasks_run(cluster, "run_block") > 2)
+            cluster.close()
+            time.sleep(delay)
+            processes[0].kill()
+            with pytest.raises(cleanclust.NotApplicable, match="scheduler went away"):
+                job.result(timeout=60)
+            assert lab.status()["running_jobs"] == 0
+            assert len(lab.cluster("spread", top=50).genes) == 50
+    finally:
+        for process in processes:
+            process.kill(), process.wait()

@@ -99,6 +99,8 @@ def test_one_users_jobs_starve_nobody_and_limits_refuse_by_name(new_store, tmp_p
                 busy.import_dataset("large", table, species="human")
         with pytest.raises(cleanclust.LimitExceeded, match="permutations"):
             busy.clean(tree, sets=["small"], permutations=501, wait=False)
+        with pytest.raises(cleanclust.LimitExceeded, match="permutations"):
+            busy.sweep("small", k=2, outcomes=[("time", "event")], permutations=501, wait=False)
 
         jobs = [endless_job(busy) for _ in range(4)]
         assert other.cluster("small", method="single").created_by == "other"

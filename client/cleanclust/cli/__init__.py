@@ -1,7 +1,9 @@
 """The command line. Each module in `commands` adds its commands to `app` when it is imported."""
 
 import importlib
+import io
 import pkgutil
+import sys
 
 from . import commands
 from .app import app
@@ -13,5 +15,8 @@ def load_commands() -> None:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     load_commands()
     app(prog_name="cleanclust")

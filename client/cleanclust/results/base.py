@@ -57,6 +57,12 @@ class Record:
         table = self.read("noted")
         return table if code is None else table[table["code"] == code].reset_index(drop=True)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds every table, so that it can be read without the store."""
+        for table in (*self.table_names, *(["noted"] if self.notes else [])):
+            self.read(table)
+        return vars(self)
+
     def _linkage(self, table: str) -> NDArray[np.float64] | None:
         return as_linkage(self.read(table)) if table in self.table_names else None
 
@@ -101,7 +107,7 @@ class Result(Record):
 
     def __init__(self, connection: Connection, message: record_pb2.Result) -> None:
         super().__init__(connection, message)
-        self._inputs = message.inputs
+        self._inputs = list(message.inputs)
         self.kind: str = message.kind
         self.inputs: list[str] = [input.name for input in message.inputs]
         self.software: str = message.software

@@ -2,8 +2,9 @@
 
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,7 @@ from cleanclust.errors import NotApplicable
 from ..fingerprint import BUILD
 
 CONNECT_SECONDS = 20
+_LOST = "The Dask scheduler went away, so nothing was stored. Start it, then send the request again."
 
 
 class Cluster:
@@ -45,10 +47,12 @@ class DaskPool:
         self._client = client
         self._executor = client.get_executor(pure=False)
         self._shared: dict[str, Any] = {}
+        self._link = client.scheduler_comm
 
     @property
     def width(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        with self._connected():
+            return max(1, sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values()))
 
     def share(self, value: Any) -> Any:
         """Each worker fetches a value once for the whole job.
@@ -57,16 +61,35 @@ class DaskPool:
         """
         key = tokenize(value)
         if key not in self._shared:
-            self._shared[key] = self._client.submit(_kept, _Sealed(value), pure=False)
+            with self._connected():
+                self._shared[key] = self._client.submit(_kept, _Sealed(value), pure=False)
         return self._shared[key]
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]:
         *shared, block = arguments
-        return self._executor.submit(_run_block, BUILD, function, *shared, _Sealed(block))
+        with self._connected():
+            return self._executor.submit(_run_block, BUILD, function, *shared, _Sealed(block))
+
+    def check(self) -> None:
+        """Dask never ends a future that was made while it reconnected, so any new link ends the job."""
+        if self._link is None or self._client.scheduler_comm is not self._link:
+            raise NotApplicable(_LOST)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._executor.shutdown(wait=False)
+        with suppress(NotApplicable), self._connected():
+            self._executor.shutdown(wait=False)
         self._shared.clear()
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        self.check()
+        try:
+            yield
+        except Exception as error:
+            self.check()
+            if isinstance(error, OSError):
+                raise NotApplicable(_LOST) from error
+            raise
 
 
 class _Sealed:

@@ -15,6 +15,9 @@ class Pool(Protocol):
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Future[Any]: ...
 
+    def check(self) -> None:
+        """Raise where the blocks that were submitted can no longer end."""
+
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None: ...
 
 
@@ -27,3 +30,6 @@ class Threads(ThreadPoolExecutor):
 
     def share(self, value: Any) -> Any:
         return value
+
+    def check(self) -> None:
+        pass

@@ -76,6 +76,8 @@ class JobWork(UploadReading):
                     running.append(pool.submit(function, *arguments, block))
                 while not wait([running[0]], timeout=0.1).done:
                     self.check()
+                    pool.check()
+                pool.check()
                 yield running.popleft().result()
         finally:
             for future in running:
@@ -100,7 +102,7 @@ class JobWork(UploadReading):
     def subtask(self, task: Task[Any]) -> StoredResult:
         """Run another analysis as a step. Its result, stored or reused, becomes an input of this job."""
         inputs = Inputs(self.store, self.settings.limits, self._inputs.pin, self._inputs.as_of)
-        resolved = task.resolve(inputs)
+        resolved = task.admitted(inputs)
         id = find_result(self.store.database, task.key(inputs)) if self._reuse else None
         if id is None:
             [id] = self.store.save(self.perform(task, resolved, inputs), self._user)
@@ -118,11 +120,11 @@ class JobWork(UploadReading):
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
-        if "_remote" in vars(self):
-            self._remote.shutdown(cancel_futures=True)
+        self._resources.memory.release(self)
         if "scratch" in vars(self):
             shutil.rmtree(self.scratch, ignore_errors=True)
-        self._resources.memory.release(self)
+        if "_remote" in vars(self):
+            self._remote.shutdown(cancel_futures=True)
 
     @cached_property
     def _remote(self) -> Pool:

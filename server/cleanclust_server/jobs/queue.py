@@ -56,7 +56,7 @@ class JobQueue:
         inputs = Inputs(self._resources.store, limits, task.options.pin)
         row = JobRow(id, task.kind, task.model_dump_json(), inputs.as_of, created_by=user)
         try:
-            task.resolve(inputs)
+            task.admitted(inputs)
             row, key = replace(row, inputs=inputs.all_ids()), task.key(inputs)
             with self._database.no_writes():
                 if earlier := self._retried(id, task):

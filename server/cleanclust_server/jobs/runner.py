@@ -84,7 +84,7 @@ def _perform(resources: Resources, job: ActiveJob) -> JobRow:
     inputs = Inputs(store, resources.settings.limits, task.options.pin, job.row.as_of)
     job.work = work = JobWork(resources, inputs, job.row.created_by, task.options.reuse, job.stop)
     try:
-        resolved = task.resolve(inputs)
+        resolved = task.admitted(inputs)
         key = task.key(inputs)
 
         def stored() -> list[str]:

@@ -60,6 +60,13 @@ class Task(Model, Generic[Resolved]):
         This runs before the job is queued and again when it starts, so it leaves loading to `run`.
         """
 
+    def admitted(self, inputs: Inputs) -> Resolved:
+        """`resolve`, once each parameter that is named like one of the server's limits is within it."""
+        for name in type(inputs.limits).model_fields.keys() & type(self).model_fields.keys():
+            if isinstance(value := getattr(self, name), int):
+                inputs.limits.check(name, value)
+        return self.resolve(inputs)
+
     @abstractmethod
     def run(self, resolved: Resolved, work: "JobWork") -> NewResult | list[NewRelease]:
         """Load and compute. What it returns is stored in one transaction."""

@@ -1,11 +1,13 @@
 """Uploaded files and tables, kept beside the store until a job has used them."""
 
 import hashlib
+import os
 import re
 import secrets
 import shutil
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
@@ -80,8 +82,9 @@ class Uploads:
         path = self._folder / file.id
         if file.id in self._unverified and path.exists():
             with path.open("rb") as stream:
-                if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
-                    path.unlink()
+                checksum = hashlib.file_digest(stream, "sha256").hexdigest()
+            if checksum != file.sha256:
+                path.unlink()
             self._unverified.discard(file.id)
         if not path.exists():
             raise NotFound(f"The upload of {file.name} is gone, or was damaged in a crash. Send it again.")
@@ -95,4 +98,7 @@ class Uploads:
             if path.name not in needed and (
                 path.name in ended or path.stat().st_mtime < time.time() - UNUSED_SECONDS
             ):
-                path.unlink()
+                # Windows refuses while a cancelled job still reads it. It then goes at a later call.
+                with suppress(PermissionError):
+                    os.utime(path, (0, 0))
+                    path.unlink()

@@ -1,22 +1,21 @@
 """Running a server and looking after its store."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
+from ...system import become
 from ..app import FILE, app, open_connection, open_lab, shared_option
 from ..output import remark, show_rows
 
 
 def _become_server(action: str, **values: Any) -> NoReturn:
-    """These need the server's code, so this process turns into it, and signals reach it directly."""
+    """These need the server's code, so this process turns into it."""
     from ...launch import server_command
 
-    command = server_command(action, json.dumps({"store": shared_option("store"), **values}, default=str))
-    os.execv(command[0], command)
+    become(server_command(action, json.dumps({"store": shared_option("store"), **values}, default=str)))
 
 
 @app.command()

@@ -65,7 +65,6 @@ class Clean(SetTests, Task[_Resolved]):
         return permutations
 
     def resolve(self, inputs: Inputs) -> _Resolved:
-        inputs.limits.check("permutations", self.permutations)
         if self.clustering.partition("-")[0] not in KINDS and inputs.matching("dataset", self.clustering):
             raise InvalidInput(f"clustering: {self.clustering!r} is a dataset. Cluster it, and score that.")
         clustering = inputs.result(self.clustering, *KINDS)

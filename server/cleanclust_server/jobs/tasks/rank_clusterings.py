@@ -30,13 +30,12 @@ class RankClusterings(GeneChoice, Task[OrthologTables]):
     threshold: Threshold = None
 
     def resolve(self, inputs: Inputs) -> OrthologTables:
-        inputs.limits.check("permutations", self.permutations)
         releases = []
         for name in self.datasets:
             releases.append(inputs.release("dataset", name))
             self._scoring("").find_collections(inputs, releases[-1].taxon)
             for clustering in self._clusterings(name):
-                clustering.resolve(inputs)
+                clustering.admitted(inputs)
         labels = pd.Index([release.label for release in releases])
         if labels.has_duplicates:
             raise InvalidInput(
