@@ -30,7 +30,9 @@ def ben(join):
 
 
 def store(lab, name, seed=0):
-    return lab.import_dataset(name, small_lab.expression(seed, 40), species="human")
+    return lab.import_dataset(
+        name, small_lab.expression(seed, 40), species="human", clinical=small_lab.clinical()
+    )
 
 
 def test_spellings_of_a_name_are_one_name(lab, ana):
@@ -58,8 +60,9 @@ def test_only_the_owner_or_an_admin_adds_versions_until_a_name_is_handed_over(la
     for addition in (
         lambda: store(ben, "owned ", 1),
         lambda: ben.import_dataset("owned", small_lab.expression(1, 40), species="mouse"),
-        lambda: ben.add_clinical("owned", small_lab.clinical()),
-        lambda: ben.add_clinical("owned@1", small_lab.clinical()),
+        lambda: ben.add_clinical("owned", small_lab.clinical().assign(site="a")),
+        lambda: ben.add_clinical("owned@1", small_lab.clinical().assign(site="a")),
+        lambda: ben.name_outcome("owned", "os", time="time", event="event"),
         lambda: ben.import_sets("owned sets", small_lab.gene_sets(1), species="human"),
         lambda: ben.import_sets("owned sets", small_lab.gene_sets(), species="mouse"),
     ):
