@@ -55,10 +55,13 @@ def join_clinical(
     tables = [one if one.in_order else Clinical(_upright(one.table, samples)) for one in tables]
     id_columns = [None if one.in_order else _id_column(one.table, samples) for one in tables]
     # Tables that name samples go first: they tell whose samples they are.
-    for one, column in sorted(zip(tables, id_columns, strict=True), key=lambda pair: pair[1] is None):
+    for one, column in sorted(zip(tables, id_columns, strict=True), key=lambda pair: _indirect(*pair)):
         table, keys = one.table, list(samples)
-        if column is None and not one.in_order:
-            column, keys = _through_patients(table, joined) or (None, keys)
+        linked = _indirect(one, column) and not one.in_order and _through_patients(table, joined)
+        if linked and column is None:
+            column, keys = linked
+        elif linked and column == linked[0]:  # a barcode tells the patient only where no table does
+            keys = [patient or sample for patient, sample in zip(linked[1], samples, strict=True)]
         if keys == list(samples) and not one.in_order:
             _check_renamed(table, column, samples)
         if column is None and not (one.in_order or by_position):
@@ -75,6 +78,11 @@ def join_clinical(
         notes += [*table.notes, *join_notes, *field_notes]
         notes += counted("replaced_columns", f"Clinical columns replaced by those of {table.name}", replaced)
     return joined, notes
+
+
+def _indirect(one: Clinical, column: int | None) -> bool:
+    """Whether the table names no samples, or only their patients, as the start of a barcode does."""
+    return column is None or any(len(barcode_fields(name)) == 3 for name in one.table.column(column))
 
 
 def _upright(table: Table, samples: Sequence[str]) -> Table:
