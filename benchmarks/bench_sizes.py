@@ -30,6 +30,16 @@ def write_cohorts(folder):
     copies(probes, 2).to_csv(folder / "probes.tsv", sep="\t")
 
 
+def second_cohort(lab, name, probes):
+    """New samples with the dataset's covariance, as a validation refuses copies of the first cohort's."""
+    first = lab.dataset(name)
+    values = first.expression
+    weights = np.random.default_rng(0).normal(0, values.shape[1] ** -0.5, (values.shape[1],) * 2)
+    mixed = (values.sub(values.mean(axis=1), axis=0) @ weights).set_axis(values.columns, axis=1)
+    lab.import_dataset(f"{name}-second", mixed, species="human", clinical=first.clinical, probes=probes)
+    return f"{name}-second"
+
+
 def features(lab, name, folder):
     """For each feature, its call and its command line."""
     table, clinical, probes = folder / f"{name}.tsv", folder / f"{name}.clinical.tsv", folder / "probes.tsv"
@@ -38,6 +48,7 @@ def features(lab, name, folder):
         return lab.import_dataset(name, table, species="human", clinical=clinical, probes=probes)
 
     load()
+    second = second_cohort(lab, name, probes)
     tree, groups = lab.cluster(name), lab.subtypes(name, k=4)
     scores, other = lab.clean(tree, "go"), lab.clean(lab.cluster(name, method="ward"), "go")
     genes, fresh, page = list(tree.ids[:300]), {"reuse": False}, folder / "page.html"
@@ -67,7 +78,11 @@ def features(lab, name, folder):
             f"informative-genes {scores.id} --label lineage --no-reuse",
         ),
         "candidates": (lambda: lab.candidates(scores, **fresh).table, f"candidates {scores.id} --no-reuse"),
-        "subtypes with the gap": (lambda: lab.subtypes(name, **fresh).labels, f"subtypes {name} --no-reuse"),
+        "subtypes": (lambda: lab.subtypes(name, **fresh).labels, f"subtypes {name} --no-reuse"),
+        "subtypes with the gap": (
+            lambda: lab.subtypes(name, k="gap", **fresh).labels,
+            f"subtypes {name} -k gap --no-reuse",
+        ),
         "survival": (
             lambda: lab.survival(groups, **outcome).curves,
             f"survival {groups.id} --time time --event event --no-reuse",
@@ -81,8 +96,8 @@ def features(lab, name, folder):
             f"markers {groups.id} --sets go --no-reuse",
         ),
         "validate": (
-            lambda: lab.validate(groups, name, **outcome).labels,
-            f"validate {groups.id} {name} --no-reuse",
+            lambda: lab.validate(groups, second, **outcome).labels,
+            f"validate {groups.id} {second} --no-reuse",
         ),
         "report": (lambda: lab.result(scores.id).report(page), f"report {scores.id} {page}"),
         "heat map as PNG": (
