@@ -75,6 +75,12 @@ def test_outliers_have_no_group_in_any_later_step(lab, tmp_path):
     assert "Consensus" in found.report(tmp_path / "odd.html").read_text()
 
 
+def test_small_groups_are_named_unless_there_is_only_one(lab):
+    four = lab.import_dataset("four", cohort(9)[0].iloc[:, :4], species="human")
+    assert "Groups of under 5 samples: '1', '2'" in lab.subtypes(four, k=2).notes
+    assert lab.subtypes(four).noted("small_groups").empty
+
+
 def test_one_group_is_reported_as_such(lab, tmp_path):
     found = lab.subtypes(lab.import_dataset("alike", cohort(9)[0].iloc[:, :6], species="human"))
     assert found.k == 1

@@ -15,7 +15,7 @@ FEWEST_SHARED_GENES = 10
 SHUFFLES = 999
 _LEAST_CLASSIFIED = 0.5
 # Any tissue shares some co-expression with any other, so `fit_p` can be small where the fit is faint. Breast
-# subtypes keep over half of their strength in other breast cohorts, and up to a third in leukaemia.
+# subtypes that recur in another breast cohort keep over half of their strength. In leukaemia, a third.
 _LEAST_STRENGTH = 0.4
 _BLOCK_PRODUCTS = 2e9
 

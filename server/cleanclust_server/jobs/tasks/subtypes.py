@@ -7,8 +7,6 @@ import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
-from cleanclust.notes import counted
-
 from ...analysis.kernel import Floats
 from ...analysis.sample_groups import (
     Grouping,
@@ -18,7 +16,7 @@ from ...analysis.sample_groups import (
     silhouettes,
     within_ss,
 )
-from ...analysis.survival.comparison import SMALL_GROUP
+from ...analysis.survival.comparison import SMALL_GROUP, small_groups
 from ...store.results import NewResult
 from ..clusterings import linkage_table
 from ..gene_selection import GapRule, GeneSelection, GroupCount, Method, Source
@@ -80,9 +78,7 @@ class Subtypes(GeneSelection, GapRule, Task[Source]):
         notes = [
             replace(note, items=outliers) if note.code == "outliers" else note for note in grouping.notes
         ]
-        small = counted(
-            "small_groups", f"Groups of under {SMALL_GROUP} samples", groups["group"][groups["small"]]
-        )
+        small = small_groups(groups["group"][groups["small"]].astype(str)) if len(groups) > 1 else []
         return NewResult(
             tables=tables,
             summary=chosen.summary | {"k": len(groups), "within_ss": within_ss(points, labels)},
