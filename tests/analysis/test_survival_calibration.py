@@ -1,6 +1,7 @@
 """Each p of survival and validate keeps its error rate on shuffled real data. `-s` prints the rates."""
 
 from functools import cache
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from scipy.stats import binom
 
 from cleanclust_server.analysis.kmeans import kmeans
+from cleanclust_server.analysis.sample_groups import sample_points
 from cleanclust_server.analysis.survival.comparison import compare_survival
 from cleanclust_server.analysis.survival.few_events import exact_ratio, expected_events
 from cleanclust_server.analysis.survival.logrank import chi_square_logrank, logrank_p, search_adjusted_p
@@ -110,11 +112,15 @@ def test_logrank_tests_on_shuffled_groups(cohort, sizes):
 )
 def test_cox_models_on_shuffled_groups(cohort, sizes, covariates):
     time, event = outcomes(cohort)
-    rows, table = [], clinical(cohort)[covariates]
-    for groups in shuffled_groups(sizes, 600):
+    rows, tails, table = [], [], clinical(cohort)[covariates]
+    groupings = shuffled_groups(sizes, 600)
+    for groups in groupings:
         model = regress(time, event, pd.Series(groups, table.index), table, None, SERIAL)
         smallest = model.ratios.iloc[len(sizes) - 2]
         rows.append({"cox_p": model.p, "ratio": smallest["p"], "ph_p": smallest["ph_p"]})
+        tails.append(model.chi2_p)
+    plain = {"cox_chi2_p": tails, "logrank_chi2_p": chi_square_logrank(time, event, groupings)}
+    print("uncorrected", (pd.DataFrame(plain) <= 0.05).mean().round(3).to_dict())
     assert_nominal(f"{cohort} {sizes} {covariates}", rows)
 
 
@@ -178,6 +184,21 @@ def test_breast_subtypes_do_not_hold_in_leukaemia(cohort):
     symbols = symbols.drop_duplicates("symbol")
     leukaemia = expression("all").loc[symbols["probe"]].set_axis(symbols["symbol"])
     assert not nearest_centroid(*carried(expression(cohort), leukaemia)).held
+
+
+@pytest.mark.slow
+def test_most_subtypes_of_one_breast_cohort_hold_in_another():
+    rows = []
+    for (first, second), k in product(permutations(["unc", "duke", "scanb"], 2), (2, 3, 4)):
+        ours, theirs = expression(first), expression(second)
+        ours = ours.loc[ours.std(axis=1).nlargest(1000).index]
+        labels = kmeans(sample_points(ours.to_numpy(), np.arange(1000)), k, seed=0).labels
+        genes = ours.index[ours.index.isin(theirs.index)]
+        found = nearest_centroid(ours.loc[genes].to_numpy(), labels, theirs.loc[genes].to_numpy())
+        rows.append((first, k, second, found.fit_p, found.strength, found.held))
+    table = pd.DataFrame(rows, columns=["first", "k", "second", "fit_p", "strength", "held"])
+    print(table)
+    assert table["held"].sum() >= 15
 
 
 @pytest.mark.slow
