@@ -180,6 +180,23 @@ def test_planted_groups_that_kmeans_can_recover_are_counted():
 
 @slow
 @pytest.mark.timeout(1800)
+def test_the_lineages_of_a_few_leukaemias_are_found_more_often_than_by_the_gap():
+    lineage = pd.read_table(shared("cohorts/all.clinical.tsv"))["lineage"].to_numpy()
+    rng, rows = np.random.default_rng(0), []
+    for size in np.repeat([2, 3, 4, 6, 9], 12):
+        drawn = np.ravel([rng.choice(np.flatnonzero(lineage == kind), size, False) for kind in "BT"])
+        for k in ("stable", "gap", 2):
+            labels = grouped(most_variable("all")[:, drawn], k=k).labels
+            table = pd.crosstab(lineage[drawn][labels >= 0], labels[labels >= 0]).to_numpy()
+            rows.append((size, str(k), table.shape == (2, 2) and np.count_nonzero(table) == 2))
+    found = pd.DataFrame(rows, columns=["size", "k", "found"]).groupby(["size", "k"])["found"].sum().unstack()
+    print(found)
+    assert (found["stable"] > found["gap"]).all()
+    assert found["stable"][9] >= 9
+
+
+@slow
+@pytest.mark.timeout(1800)
 @pytest.mark.parametrize(("name", "k"), [("duke", 4), ("unc", 3), ("scanb", 2), ("all", 2)])
 def test_the_seed_does_not_decide_k(name, k):
     assert [grouped(most_variable(name), seed=seed).labels.max() + 1 for seed in range(10)] == [k] * 10
