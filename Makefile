@@ -2,11 +2,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 AGAINST ?= main
+BUNDLE := client/cleanclust/views/page/bundle.js
 # CI and Docker install the exact versions of constraints.txt. Anyone else gets those that fit their machine.
 PINS ?=
 INSTALL := $(BIN)/uv pip install --compile-bytecode $(if $(PINS),--constraint $(PINS))
 
-.PHONY: demo test test-slow lint types platforms style references stubs check-stubs breaking bench constraints
+.PHONY: demo test test-slow lint types platforms style bundle references stubs check-stubs breaking bench constraints
 
 demo: .venv/has-run
 	$(BIN)/cleanclust demo
@@ -24,7 +25,7 @@ types: .venv/has-lint
 	for system in darwin win32; do $(BIN)/mypy --platform $$system --cache-dir .mypy_cache/$$system client/cleanclust/system.py || exit; done
 
 # Fails where a machine that we claim would find no wheel for something. Each is a platform and a Python.
-PLATFORMS := $(foreach system,x86_64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc,$(system):3.11.2 $(system):3.14) \
+PLATFORMS := $(foreach system,x86_64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc,$(system):3.11.2 $(system):3.15) \
 	x86_64-apple-darwin:3.11.2 x86_64-apple-darwin:3.13
 platforms: $(BIN)/uv
 	for machine in $(PLATFORMS); do echo $$machine; $(BIN)/uv pip compile --quiet --only-binary :all: \
@@ -36,6 +37,11 @@ style: .venv/has-lint node_modules/ready check-stubs
 	$(BIN)/buf lint
 	$(BIN)/lint-imports
 	npm run --silent lint
+	npm run --silent bundle | cmp - $(BUNDLE) || { echo "The report's script is stale: run make bundle"; exit 1; }
+
+# The report's script is committed as one file, so that an install needs no Node.
+bundle: node_modules/ready
+	npm run --silent bundle > $(BUNDLE)
 
 references: .venv/has-run
 	$(BIN)/python scripts/write_references.py
@@ -67,9 +73,10 @@ $(BIN)/uv:
 	@touch $@
 
 # The generator caps protobuf's version, so it lives apart. An old one makes stubs that more runtimes load.
+# The example of a client from the proto files runs here too, and reads Arrow.
 .venv-stubs/ready: | $(BIN)/uv
 	$(PYTHON) -m venv --without-pip .venv-stubs
-	$(BIN)/uv pip install --quiet --python .venv-stubs grpcio-tools==1.71.2 mypy-protobuf==3.6.0
+	$(BIN)/uv pip install --quiet --python .venv-stubs grpcio-tools==1.71.2 mypy-protobuf==3.6.0 pyarrow
 	@touch $@
 
 # The tools that the examples' tests run. Without micromamba, the grpcurl test skips unless grpcurl is on the path.

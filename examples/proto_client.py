@@ -1,16 +1,16 @@
 """A client made from the proto files alone: uploads a table, clusters its genes, and prints the tree.
 
-It needs only `pip install grpcio-tools`, and does what a client in Go, R or Java would do.
+It needs only `pip install grpcio-tools pyarrow`, and does what a client in Go, R or Java would do.
 Usage: CLEANCLUST_TOKEN=... python proto_client.py HOST:PORT NAME TABLE [CERTIFICATE]
 """
 
 import json
 import os
-import struct
 import sys
 from pathlib import Path
 
 import grpc
+import pyarrow as pa
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "proto"))
 common = grpc.protos("cleanclust/v1/common.proto")
@@ -20,13 +20,6 @@ dataset, dataset_rpc = grpc.protos_and_services("cleanclust/v1/dataset.proto")
 clustering, clustering_rpc = grpc.protos_and_services("cleanclust/v1/clustering.proto")
 
 TOKEN = [("authorization", f"Bearer {os.environ['CLEANCLUST_TOKEN']}")]
-PACKING = {
-    common.COLUMN_TYPE_FLOAT64: "<d",
-    common.COLUMN_TYPE_FLOAT32: "<f",
-    common.COLUMN_TYPE_INT64: "<q",
-    common.COLUMN_TYPE_INT32: "<i",
-    common.COLUMN_TYPE_BOOL: "?",
-}
 
 
 def upload(channel, path):
@@ -45,20 +38,9 @@ def finished(channel, queued):
 
 def read_table(channel, owner, table):
     """The values of each column, by name."""
-    request, blocks = record.ReadTableRequest(id=owner, table=table), []
-    for reply in record_rpc.RecordServiceStub(channel).ReadTable(request, metadata=TOKEN):
-        if reply.chunk.HasField("column"):
-            blocks.append((reply.chunk.column, bytearray()))
-        blocks[-1][1].extend(reply.chunk.data)
-    columns = {}
-    for head, data in blocks:
-        if head.type == common.COLUMN_TYPE_JSON:
-            values = json.loads(data)
-        else:
-            values = [value for (value,) in struct.iter_unpack(PACKING[head.type], data)]
-        for offset, name in enumerate(head.names):  # a block of several columns comes row by row
-            columns[name] = values[offset :: len(head.names)]
-    return columns
+    request = record.ReadTableRequest(id=owner, table=table)
+    replies = record_rpc.RecordServiceStub(channel).ReadTable(request, metadata=TOKEN)
+    return pa.ipc.open_stream(b"".join(reply.piece.data for reply in replies)).read_all().to_pydict()
 
 
 def main(address, name, table, certificate=None):

@@ -10,8 +10,12 @@ import click
 
 import cleanclust
 from cleanclust.cli import app, load_commands
+from cleanclust.contract import all_services, job_methods, kind_of
+from cleanclust.errors import REASONS
 from cleanclust.jobs import Job, JobOptions
+from cleanclust.options import comment_on
 from cleanclust.results import base
+from cleanclust.v1 import common_pb2
 
 ROOT = Path(__file__).resolve().parents[1]
 MADE = "Made from the code by `make references`."
@@ -30,10 +34,12 @@ def entry(name, member):
 
 
 def as_markdown(docstring):
+    docstring, _, example = docstring.partition("\n\nExample:\n")
+    docstring = docstring.replace("Returns:\n    ", "Returns: ")
     lines = [re.sub(r"^    ([\w, *]+): ", r"- `\1`: ", line) for line in docstring.splitlines()]
     return "\n".join(
         "" if line in ("Args:", "Attributes:") else re.sub(r"^ {4,}", "  ", line) for line in lines
-    )
+    ) + (f"\n\nExample: `{example.strip()}`" if example else "")
 
 
 def members(owner, prefix):
@@ -56,7 +62,7 @@ def python_page():
             subject = inspect.getdoc(sys.modules[group.__module__]).splitlines()[0].rstrip(".")
             parts += [f"## {subject}\n", *methods]
     parts.append("## What calls return\n")
-    returned = {base.Record, base.Result, base.Release, Job}
+    returned = {base.Stored, base.Result, base.Release, Job}
     for module in [module for name, module in sys.modules.items() if name.startswith("cleanclust.results.")]:
         classes = inspect.getmembers(module, inspect.isclass)
         returned |= {c for name, c in classes if c.__module__ == module.__name__ and name[0] != "_"}
@@ -68,6 +74,11 @@ def python_page():
         "## Errors\n\nEach is a `cleanclust.Error`.\n\n| error | gRPC status | meaning |\n|---|---|---|"
     )
     parts += [f"| `{e.__name__}` | {e.status} | {e.__doc__} |" for e in cleanclust.Error.__subclasses__()]
+    parts.append(
+        "\nAn error's `reason` is one of these, or else its status in lower case.\n\n"
+        "| reason | meaning |\n|---|---|"
+    )
+    parts += [f"| `{reason}` | {meaning} |" for reason, meaning in REASONS.items()]
     return "\n".join(parts) + "\n"
 
 
@@ -96,22 +107,25 @@ def rpc_page():
         "[other-tools.md](../other-tools.md) shows a whole exchange.\n\n"
         "An RPC marked *job* returns a `Job`: follow it with `WatchJob`, then read its result's tables with\n"
         "`ReadTable`. Files go first through `Upload`. Errors carry the statuses in\n"
-        "[python.md](python.md#errors), and the trailing header `cleanclust-error` with the error's name."
+        "[python.md](python.md#errors), and their reason in the trailing header `cleanclust-reason`."
     ]
-    rpc = re.compile(r"((?:  //.*\n)+)  rpc (\w+)\((stream )?\w+\)\s+returns \((stream )?.*\n.*ROLE_(\w+)")
-    for path in sorted(ROOT.glob("proto/cleanclust/v1/*.proto")):
-        text = path.read_text()
-        for name, body in re.findall(r"(?ms)^service (\w+) \{\n(.*?)^\}", text):
-            parts.append(f"\n## {name}\n\n[{path.name}](../../{path.relative_to(ROOT)})\n")
-            parts.append("| RPC | form | least role | what it does |\n|---|---|---|---|")
-            for comment, method, takes, gives, role in rpc.findall(body):
-                job = re.search(rf"message {method}Request \{{[^}}]*JobOptions", text)
-                streams = " and ".join(["takes a stream"] * bool(takes) + ["streams"] * bool(gives))
-                words = " ".join(comment.replace("  //", "").split())
-                parts.append(
-                    f"| `{method}` | {'job' if job else streams or 'direct'} | {role.lower()} | {words} |"
-                )
+    for service in all_services():
+        path = service.file.name
+        parts.append(f"\n## {service.name}\n\n[{Path(path).name}](../../proto/{path})\n")
+        parts.append("| RPC | form | least role | provides | what it does |\n|---|---|---|---|---|")
+        parts += map(rpc_row, service.methods)
     return "\n".join(parts) + "\n"
+
+
+def rpc_row(method):
+    stated = method.GetOptions().Extensions
+    streams = {"takes a stream": method.client_streaming, "streams": method.server_streaming}
+    form = (
+        "job" if kind_of(method) in job_methods() else " and ".join(filter(streams.get, streams)) or "direct"
+    )
+    role = common_pb2.Role.Name(stated[common_pb2.role]).removeprefix("ROLE_").lower()
+    provides = ", ".join(provided.input for provided in stated[common_pb2.provides])
+    return f"| `{method.name}` | {form} | {role} | {provides} | {comment_on(method.full_name)} |"
 
 
 if __name__ == "__main__":

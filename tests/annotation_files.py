@@ -1,6 +1,6 @@
 """A small made-up annotation of two species, in the files' native formats."""
 
-from cleanclust_ingest.files import InputFile
+from cleanclust_ingest.tabular.files import InputFile
 
 
 def tabbed(*rows):

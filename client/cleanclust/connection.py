@@ -121,11 +121,11 @@ class Connection:
                 return
             request.page_token = reply.next_page_token
 
-    def table(self, request: Message) -> "pd.DataFrame":
-        """The table from an RPC whose streamed replies each have a `chunk`."""
-        from .wire import decode_table
+    def tables(self, request: Message) -> "dict[str, pd.DataFrame]":
+        """The tables, by name, from an RPC whose streamed replies each have a `piece`."""
+        from .wire import decode_tables
 
-        return self.retrying(lambda: decode_table(reply.chunk for reply in self.stream(request)))
+        return self.retrying(lambda: decode_tables(reply.piece for reply in self.stream(request)))
 
     def retrying(self, action: Callable[[], T], patience: float | None = None) -> T:
         """Do it again, on a new link, while the server is away for at most `patience` seconds."""
@@ -179,8 +179,9 @@ class Connection:
 
     def _translate(self, error: grpc.RpcError) -> Error:
         status, details = error.code().name, error.details() or ""
-        if any(header.key == "cleanclust-error" for header in error.trailing_metadata() or ()):
-            return from_status(status, details)
+        for header in error.trailing_metadata() or ():
+            if header.key == "cleanclust-reason":
+                return from_status(status, details, str(header.value))
         if status == "UNIMPLEMENTED":
             return Error(f"{self.name} lacks this call. It may be older than this client: upgrade it.")
         if status in ("UNAVAILABLE", "CANCELLED", "INTERNAL", "UNKNOWN"):

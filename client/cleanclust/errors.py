@@ -4,11 +4,27 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import ClassVar
 
+# The causes that a program may want to act on. Any other error's reason is its status in lower case.
+REASONS = {
+    "invalid_option": "An option is missing, or breaks its rule. The message starts with its name.",
+    "needs_transform": "The values look unlogged, and the import states no `transform`.",
+    "needs_confirmation": "Nothing was deleted, as `confirm` was not set.",
+    "split_patient": "A patient's samples differ in group, outcome or covariate.",
+    "not_owner": "The name, result, label or job is another user's.",
+    "over_limit": "The request is past one of the server's `limits`.",
+    "disk_full": "The server's disk is full.",
+    "input_deleted": "An input was deleted while the job waited or ran.",
+}
+
 
 class Error(Exception):
-    """Base of every cleanclust error. The message names the cause and the remedy."""
+    """Base of every cleanclust error. The message names the cause and the remedy, and `reason` is stable."""
 
     status: ClassVar[str] = "INTERNAL"
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason or self.status.lower()
 
 
 class InvalidInput(Error, ValueError):
@@ -71,9 +87,9 @@ class Unavailable(Error):
     status = "UNAVAILABLE"
 
 
-def from_status(status: str, message: str) -> Error:
+def from_status(status: str, message: str, reason: str = "") -> Error:
     """The error that a gRPC status name stands for."""
-    return next((kind for kind in Error.__subclasses__() if kind.status == status), Error)(message)
+    return next((kind for kind in Error.__subclasses__() if kind.status == status), Error)(message, reason)
 
 
 def examples(items: Iterable[object], most: int = 5) -> str:

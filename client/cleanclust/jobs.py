@@ -99,7 +99,7 @@ class Job(Generic[T]):
         self.wait(timeout)
         message = self._message
         if message.state != job_pb2.JOB_STATE_DONE:
-            raise from_status(message.error_status, message.error_message)
+            raise from_status(message.error_status, message.error_message, message.error_reason)
         made: list[Any] = [wrap_release(self._connection, release) for release in message.releases]
         if message.HasField("result"):
             made.append(wrap_result(self._connection, message.result))
@@ -161,7 +161,9 @@ def upload(connection: Connection, source: object, field: str) -> common_pb2.Fil
         if not frame.shape[1]:
             raise InvalidInput(f"{field}: the table has no columns.")
         id = connection.retrying(
-            lambda: send(job_pb2.UploadRequest(chunk=chunk) for chunk in encode_table(frame))
+            lambda: send(
+                job_pb2.UploadRequest(data=piece.data, is_table=True) for piece in encode_table(frame)
+            )
         )
         return common_pb2.File(id=id, name=field)
     if not isinstance(source, str | os.PathLike):

@@ -14,7 +14,6 @@ from .calls.records import RecordCalls
 from .calls.sources import SourceCalls
 from .calls.subtypes import SubtypeCalls
 from .calls.survival import SurvivalCalls
-from .calls.validation import ValidationCalls
 from .connection import Connection
 
 
@@ -29,7 +28,6 @@ class Lab(
     ComparisonCalls,
     SubtypeCalls,
     SurvivalCalls,
-    ValidationCalls,
     AdminCalls,
     RecordCalls,
 ):
@@ -49,4 +47,4 @@ class Lab(
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Lab {self._connection.name}{' (closed)' * self._connection.closed}>"
+        return f"<Lab {self._connection.name}{' (closed)' if self._connection.closed else ''}>"

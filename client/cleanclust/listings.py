@@ -53,9 +53,9 @@ def releases(
     )
 
 
-def results(connection: Connection, kind: str | None = None) -> Rows:
+def results(connection: Connection, **filters: str | None) -> Rows:
     return Rows(
-        ["id", "kind", "inputs", "created", "created_by"],
+        ["id", "kind", "inputs", "created", "created_by", "label", "parameters", "headline"],
         [
             [
                 result.id,
@@ -63,8 +63,11 @@ def results(connection: Connection, kind: str | None = None) -> Rows:
                 " ".join(input.name for input in result.inputs if input.family != "result"),
                 _moment(result.created),
                 result.created_by,
+                ", ".join(result.labels),
+                _worded(json.loads(result.distinctive_json)),
+                _worded(json.loads(result.headline_json)),
             ]
-            for result in connection.pages(build(record_pb2.ListResultsRequest, kind=kind))
+            for result in connection.pages(build(record_pb2.ListResultsRequest, **filters))
         ],
     )
 
@@ -101,6 +104,14 @@ def status(connection: Connection) -> dict[str, Any]:
     reply = connection.call(admin_pb2.GetStatusRequest())
     values = {name: getattr(reply, name) for name in reply.DESCRIPTOR.fields_by_name if name != "limits"}
     return values | {f"limits.{name}": value for name, value in sorted(reply.limits.items())}
+
+
+def _worded(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{name}={_worded(part)}" for name, part in value.items() if name != "sha256")
+    if isinstance(value, list):
+        return ",".join(map(_worded, value))
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
 def _moment(timestamp: str) -> str:

@@ -1,182 +1,179 @@
-"""Tables on the wire: DataFrames to chunks of packed columns, and back. Client and server both use it."""
+"""Tables on the wire: DataFrames as Arrow IPC streams, and back. Client and server both use it.
 
-import math
-from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
+pandas' own conversion refuses what users' tables may hold, such as repeated column names and mixed cells.
+So a field's metadata says what Arrow's types do not: that it is part of the `index`, or `masked`.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
-import orjson
 import pandas as pd
-from google.protobuf import proto
-from numpy.typing import NDArray
+import pyarrow as pa
 
 from .errors import InvalidInput
-from .v1 import common_pb2 as pb
+from .v1.common_pb2 import TablePiece
 
 CHUNK_BYTES = 1 << 20
-
-_DTYPES: dict[int, np.dtype[Any]] = {
-    pb.COLUMN_TYPE_FLOAT64: np.dtype("<f8"),
-    pb.COLUMN_TYPE_FLOAT32: np.dtype("<f4"),
-    pb.COLUMN_TYPE_INT64: np.dtype("<i8"),
-    pb.COLUMN_TYPE_INT32: np.dtype("<i4"),
-    pb.COLUMN_TYPE_BOOL: np.dtype("?"),
-}
-_INFERRED = {"string": "str", "empty": "str", "integer": "Int64", "boolean": "boolean"}
-_MALFORMED = "The table's chunks do not match their column heads."
+_MATRIX_COLUMNS = 16
+_MATRIX_ROWS_AT_ONCE = 2048
+_END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
+_TEXT: Any = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
-def encode_table(frame: pd.DataFrame) -> Iterator[pb.Chunk]:
+def encode_table(frame: pd.DataFrame, name: str = "") -> Iterator[TablePiece]:
     """Column names travel as text. An index that only counts the rows is not sent."""
-    index = frame.index
-    if not (
-        index.name is None and isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
-    ):
-        for level, name in enumerate(index.names):
-            yield from _encode(
-                index.get_level_values(level), [] if name is None else [str(name)], is_index=True
-            )
-    names = [str(name) for name in frame.columns]
-    dtypes = set(frame.dtypes)
-    if len(dtypes) == 1 and _column_type(dtypes.pop()) != pb.COLUMN_TYPE_JSON:
-        yield from _encode(frame.to_numpy(), names)
-    else:
-        for name, (_, values) in zip(names, frame.items(), strict=True):
-            yield from _encode(values, [name])
+    piece = bytearray()
+    for message in _stream(frame):
+        part = memoryview(message)
+        while len(piece) + len(part) > CHUNK_BYTES:
+            room = CHUNK_BYTES - len(piece)
+            yield TablePiece(table=name, data=bytes(piece) + part[:room])
+            piece, part = bytearray(), part[room:]
+        piece += part
+    yield TablePiece(table=name, data=bytes(piece), last=True)
 
 
-def decode_table(chunks: Iterable[pb.Chunk], most_bytes: int | None = None) -> pd.DataFrame:
-    """`most_bytes` bounds what a column head from an untrusted sender can make us allocate."""
-    levels: list[pd.Index[Any]] = []
-    names: list[str] = []
-    columns: list[Any] = []
-    rows = set()
-    for head, values in _columns(chunks, most_bytes):
-        rows.add(head.rows)
-        if head.is_index:
-            levels.append(
-                pd.Index(values.squeeze(1) if values.ndim == 2 else values, name=next(iter(head.names), None))
-            )
-        else:
-            names += head.names
-            columns.append(values)
-    if len(rows) > 1:
-        raise InvalidInput(_MALFORMED)
+def decode_tables(pieces: Iterable[TablePiece]) -> dict[str, pd.DataFrame]:
+    """The tables of a reply, by name. Streams of one name are joined."""
+    frames, stream = defaultdict(list), bytearray()
+    for piece in pieces:
+        stream += piece.data
+        if piece.last:
+            frames[piece.table].append(decode_table(stream))
+            stream = bytearray()
+    filled = {name: [part for part in parts if len(part)] or parts[:1] for name, parts in frames.items()}
+    return {
+        name: pd.concat(parts, ignore_index=True) if parts[1:] else parts[0] for name, parts in filled.items()
+    }
+
+
+def decode_table(stream: bytes | bytearray, claim: Callable[[int], None] | None = None) -> pd.DataFrame:
+    """`claim` marks a stream that is not trusted. It is told how many bytes the table will take."""
+    try:
+        table = pa.ipc.open_stream(pa.py_buffer(stream)).read_all()
+        if claim:
+            claim(max(table.nbytes, 8 * table.num_rows * table.num_columns))
+            table.validate(full=True)
+    except (pa.ArrowException, OSError) as error:
+        raise InvalidInput("The table is not a whole Arrow IPC stream.") from error
+    marks = [field.metadata or {} for field in table.schema]
+    levels = [
+        pd.Index(_values(table.column(at), mark), name=table.field(at).name or None, tupleize_cols=False)
+        for at, mark in enumerate(marks)
+        if b"index" in mark
+    ]
     index = pd.MultiIndex.from_arrays(levels) if len(levels) > 1 else next(iter(levels), None)
-    if len(columns) == 1 and columns[0].ndim == 2:
-        return pd.DataFrame(columns[0], index=index, columns=names, copy=False)
-    flat = [column for values in columns for column in (values.T if values.ndim == 2 else [values])]
-    frame = pd.DataFrame(dict(enumerate(flat)), index=index, copy=False)
-    frame.columns = pd.Index(names)
+    body = table.select([at for at, mark in enumerate(marks) if b"index" not in mark])
+    marks = [mark for mark in marks if b"index" not in mark]
+    if _is_matrix(body) and not any(marks):
+        return pd.DataFrame(_matrix(body), index, body.column_names, copy=False)
+    frame = pd.DataFrame(dict(enumerate(map(_values, body.columns, marks))), index, copy=False)
+    frame.columns = pd.Index(body.column_names)
     return frame
 
 
-def chunk_bytes(chunk: pb.Chunk) -> bytes:
-    """A chunk as it is kept in a file, for `read_chunks`."""
-    data = chunk.SerializeToString()
-    return len(data).to_bytes(4, "little") + data
+def _stream(frame: pd.DataFrame) -> Iterator[Any]:
+    index = frame.index
+    counts_rows = (
+        index.name is None and isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
+    )
+    levels = [] if counts_rows else [index.get_level_values(level) for level in range(index.nlevels)]
+    heads = [("" if level.name is None else level.name, level.dtype, True) for level in levels]
+    heads += [(name, dtype, False) for name, dtype in frame.dtypes.items()]
+    schema = None
+    for arrays in _batches(frame, [_array(level) for level in levels]):
+        if schema is None:
+            schema = pa.schema(_field(array, *head) for array, head in zip(arrays, heads, strict=True))
+            yield schema.serialize()
+        yield pa.RecordBatch.from_arrays(arrays, schema=schema).serialize()
+    yield _END_OF_STREAM
 
 
-def read_chunks(stream: BinaryIO) -> Iterator[pb.Chunk]:
-    while size := stream.read(4):
-        yield proto.parse(pb.Chunk, stream.read(int.from_bytes(size, "little")))
+def _batches(frame: pd.DataFrame, levels: list[pa.Array]) -> Iterator[list[pa.Array]]:
+    dtypes = set(frame.dtypes)
+    if frame.shape[1] < _MATRIX_COLUMNS or len(dtypes) > 1 or not _is_plain(dtypes.pop()):
+        yield [*levels, *(_array(column) for _, column in frame.items())]
+        return
+    # A matrix lies row by row, so it is turned a block at a time and not copied whole.
+    values = frame.to_numpy()
+    for start in range(0, max(1, len(values)), _MATRIX_ROWS_AT_ONCE):
+        block = values[start : start + _MATRIX_ROWS_AT_ONCE]
+        cells, rows = pa.array(block.ravel("F")), len(block)
+        yield [
+            *(level.slice(start, rows) for level in levels),
+            *(cells.slice(at * rows, rows) for at in range(block.shape[1])),
+        ]
 
 
-def _column_type(dtype: Any) -> "pb.ColumnType.ValueType":
-    if not isinstance(dtype, np.dtype) or dtype.kind not in "fiub" or dtype == np.uint64:
-        return pb.COLUMN_TYPE_JSON
-    if dtype.kind == "f":
-        return pb.COLUMN_TYPE_FLOAT32 if dtype.itemsize <= 4 else pb.COLUMN_TYPE_FLOAT64
-    if dtype.kind == "b":
-        return pb.COLUMN_TYPE_BOOL
-    return pb.COLUMN_TYPE_INT32 if np.can_cast(dtype, np.int32) else pb.COLUMN_TYPE_INT64
+def _field(array: pa.Array, name: object, dtype: Any, in_index: bool) -> pa.Field:
+    marks = {"index": in_index, "masked": not _is_plain(dtype) and getattr(dtype, "kind", "O") in "fiub"}
+    return pa.field(
+        str(name), array.type, metadata={mark: "true" for mark, holds in marks.items() if holds} or None
+    )
 
 
-def _encode(values: Any, names: list[str], is_index: bool = False) -> Iterator[pb.Chunk]:
-    kind = _column_type(values.dtype)
-    head: pb.Column | None = pb.Column(names=names, type=kind, rows=len(values), is_index=is_index)
-    if kind == pb.COLUMN_TYPE_JSON:
-        pieces: Iterable[bytes] = [_json(values)]
-    else:
-        array = np.asarray(values)
-        step = max(1, CHUNK_BYTES // max(1, array[:1].size * _DTYPES[kind].itemsize))
-        starts = range(0, max(1, len(array)), step)
-        pieces = (array[row : row + step].astype(_DTYPES[kind], copy=False).tobytes() for row in starts)
-    for piece in pieces:
-        for start in range(0, max(1, len(piece)), CHUNK_BYTES):
-            yield pb.Chunk(column=head, data=piece[start : start + CHUNK_BYTES])
-            head = None
+def _is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiub" and dtype.isnative and dtype.itemsize <= 8
 
 
-def _json(values: Any) -> bytes:
-    cells = values.to_numpy(dtype=object, copy=True)
-    cells[pd.isna(cells)] = None
-    listed = cells.tolist()
-    if pd.api.types.infer_dtype(cells) != "string":
-        # JSON has no infinity, and null would pass for a missing value.
-        listed = [str(c) if isinstance(c, float) and math.isinf(c) else c for c in listed]
+def _array(column: "pd.Series[Any] | pd.Index[Any]") -> pa.Array:
+    """Numbers, flags, text and lists keep their type. Anything else, or a mixture, becomes text."""
+    if _is_plain(column.dtype):
+        return pa.array(column.to_numpy())
     try:
-        return orjson.dumps(listed, default=_plain, option=orjson.OPT_PASSTHROUGH_DATETIME)
-    except orjson.JSONEncodeError as error:
-        raise InvalidInput(f"The column {values.name!r} cannot be sent: {error}.") from error
+        array = pa.array(column.to_numpy() if column.dtype == object else column.array, from_pandas=True)
+        array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+        array = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+        if _is_number(array.type) or _is_text(array.type) or pa.types.is_list(array.type):
+            return array
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
+        pass
+    cells = zip(column.to_numpy(object).tolist(), column.isna(), strict=True)
+    texts = [
+        None if missing else str(c).removesuffix(".0") if isinstance(c, float) else str(c)
+        for c, missing in cells
+    ]
+    try:
+        return pa.array(texts, pa.large_string())
+    except UnicodeError as error:
+        raise InvalidInput(f"The column {column.name!r} cannot be sent: it is not valid Unicode.") from error
 
 
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, np.ndarray | np.generic):
-        return cell.tolist()
-    return sorted(cell) if isinstance(cell, set | frozenset) else str(cell)
+def _values(column: pa.ChunkedArray, marks: dict[bytes, bytes]) -> Any:
+    if _is_text(column.type):
+        return _TEXT.__from_arrow__(column)
+    if pa.types.is_list(column.type):
+        return np.fromiter(column.to_pylist(), object, len(column))
+    if not _is_number(column.type):
+        return column.to_pandas().array
+    if b"masked" in marks or (column.null_count and not pa.types.is_floating(column.type)):
+        return pd.array(np.empty(0, column.type.to_pandas_dtype())).dtype.__from_arrow__(column)  # type: ignore[attr-defined]
+    return np.array(column)
 
 
-def _columns(chunks: Iterable[pb.Chunk], most_bytes: int | None) -> Iterator[tuple[pb.Column, Any]]:
-    column: _Filling | None = None
-    for chunk in chunks:
-        if chunk.HasField("column"):
-            if column:
-                yield column.head, column.values()
-            column = _Filling(chunk.column, most_bytes)
-        if column is None:
-            raise InvalidInput(_MALFORMED)
-        column.add(chunk.data)
-    if column:
-        yield column.head, column.values()
+def _is_matrix(table: pa.Table) -> bool:
+    types = set(table.schema.types)
+    if table.num_columns < _MATRIX_COLUMNS or len(types) > 1:
+        return False
+    kind = types.pop()
+    whole = pa.types.is_integer(kind) and not any(column.null_count for column in table.columns)
+    return whole or kind in (pa.float64(), pa.float32())
 
 
-class _Filling:
-    """One column while its bytes arrive. Numbers go straight into their final array."""
+def _matrix(table: pa.Table) -> np.ndarray:
+    values, start = np.empty(table.shape, table.field(0).type.to_pandas_dtype()), 0
+    for batch in filter(len, table.to_batches()):
+        tensor = batch.to_tensor(null_to_nan=values.dtype.kind == "f", row_major=False)
+        values[start : start + len(batch)] = tensor.to_numpy()
+        start += len(batch)
+    return values
 
-    def __init__(self, head: pb.Column, most_bytes: int | None) -> None:
-        self.head = head
-        self._text: list[bytes] = []
-        self._numbers: NDArray[Any] | None = None
-        width = len(head.names) or int(head.is_index)
-        if not width or (width > 1 and (head.is_index or head.type not in _DTYPES)):
-            raise InvalidInput(_MALFORMED)
-        if head.type in _DTYPES:
-            if most_bytes is not None and head.rows * width * _DTYPES[head.type].itemsize > most_bytes:
-                raise InvalidInput(_MALFORMED)
-            self._numbers = np.empty((head.rows, width), _DTYPES[head.type])
-            self._unfilled = self._numbers.reshape(-1).view(np.uint8)
 
-    def add(self, data: bytes) -> None:
-        if self._numbers is None:
-            self._text.append(data)
-        elif len(data) > len(self._unfilled):
-            raise InvalidInput(_MALFORMED)
-        else:
-            self._unfilled[: len(data)] = np.frombuffer(data, np.uint8)
-            self._unfilled = self._unfilled[len(data) :]
+def _is_number(kind: pa.DataType) -> bool:
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_boolean(kind)
 
-    def values(self) -> Any:
-        if self._numbers is not None:
-            if len(self._unfilled):
-                raise InvalidInput(_MALFORMED)
-            return self._numbers
-        try:
-            cells = orjson.loads(b"".join(self._text))
-        except ValueError as error:
-            raise InvalidInput(_MALFORMED) from error
-        if not isinstance(cells, list) or len(cells) != self.head.rows:
-            raise InvalidInput(_MALFORMED)
-        objects = np.fromiter(cells, object, len(cells))
-        dtype = _INFERRED.get(pd.api.types.infer_dtype(objects))
-        return pd.array(objects, dtype=dtype) if dtype else objects  # type: ignore[call-overload]
+
+def _is_text(kind: pa.DataType) -> bool:
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind)

@@ -65,7 +65,7 @@ def public_error(error: BaseException) -> Error:
         )
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return LimitExceeded(
-            "The server's disk is full, so nothing was stored. Free some space and try again."
+            "The server's disk is full, so nothing was stored. Free some space and try again.", "disk_full"
         )
     reference = secrets.token_hex(4)
     _logger.error("internal error", exc_info=error, extra={"fields": {"reference": reference}})

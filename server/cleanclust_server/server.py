@@ -17,6 +17,8 @@ from cleanclust.errors import InvalidInput, Unavailable
 from cleanclust.store_files import ServerCard, beside, file_identity
 from cleanclust.system import machine_name, once_unused
 
+from .calls.call import Service
+from .calls.presence import Presence
 from .jobs.executors import Pool
 from .jobs.job_work import Resources
 from .jobs.memory import MemoryBudget
@@ -24,8 +26,6 @@ from .jobs.queue import JobQueue
 from .jobs.uploads import Uploads
 from .logs import log
 from .rpc.access import Access
-from .rpc.call import Service
-from .rpc.presence import Presence
 from .rpc.routing import handlers
 from .settings import Settings
 from .store.database import now

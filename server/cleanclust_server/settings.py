@@ -22,7 +22,7 @@ from cleanclust.store_files import DEFAULT_STORE
 from cleanclust.system import memory_limits, usable_cores
 from cleanclust_ingest.sources.settings import SourceSettings
 
-from .validation import validated
+from .parameters import validated
 
 PREFIX = "CLEANCLUST_"
 
@@ -42,12 +42,13 @@ class Limits(BaseModel):
     permutations: PositiveInt = 100_000
     queue_length: PositiveInt = 1_000
 
-    def check(self, limit: str, value: int, remedy: str = "") -> None:
+    def check(self, limit: str, value: int, remedy: str = "Ask for less.") -> None:
         """Refuse a `value` past the limit of that name."""
         if value > (most := getattr(self, limit)):
             raise LimitExceeded(
-                f"{value:,} is past the server's limit `{limit}` of {most:,}. {remedy}{' ' * bool(remedy)}"
-                f"An operator can raise it with the setting limits.{limit}."
+                f"{value:,} is past the server's limit `{limit}` of {most:,}. {remedy} "
+                f"An operator can raise it with the setting limits.{limit}.",
+                "over_limit",
             )
 
 

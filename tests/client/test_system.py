@@ -2,9 +2,6 @@
 
 import dataclasses
 import os
-import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -52,23 +49,6 @@ def test_a_machine_that_changed_its_name_reaches_its_own_server(lab, plain_store
             cleanclust.connect(plain_store)
     finally:
         card.write(plain_store)
-
-
-@pytest.mark.parametrize("command", ["datasets", "serve"])
-def test_a_store_on_a_read_only_disk_names_the_remedy(tmp_path, command):
-    if (
-        not shutil.which("unshare")
-        or subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode
-    ):
-        pytest.skip("this machine allows no mount namespace")
-    script = (
-        'mount -t tmpfs none "$1" && touch "$1/lab.duckdb" && mount -o remount,ro "$1" && shift && exec "$@"'
-    )
-    cli = [sys.executable, "-m", "cleanclust", command, "--store", tmp_path / "lab.duckdb"]
-    done = subprocess.run(
-        ["unshare", "-rm", "sh", "-c", script, "sh", tmp_path, *cli], capture_output=True, text=True
-    )
-    assert "is on a read-only disk. To read it, copy lab.duckdb" in done.stderr
 
 
 def test_output_is_utf8_whatever_the_locale(new_store, tmp_path):

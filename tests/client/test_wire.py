@@ -1,18 +1,18 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import pandas as frames
 
 from cleanclust import InvalidInput
-from cleanclust.v1 import common_pb2 as pb
-from cleanclust.wire import CHUNK_BYTES, decode_table, encode_table
+from cleanclust.wire import CHUNK_BYTES, decode_table, decode_tables, encode_table
 from tests.servers import run_python
 
 
 def round_trip(frame):
-    return decode_table(encode_table(frame))
+    return decode_tables(encode_table(frame))[""]
 
 
 @given(
@@ -37,29 +37,35 @@ def test_a_large_matrix_travels_in_bounded_chunks():
     pd.testing.assert_frame_equal(round_trip(frame), frame, check_exact=True)
 
 
-def test_lists_and_whole_numbers_with_gaps_keep_their_types():
-    frame = pd.DataFrame({"genes": [["a", "b"], ["c", "d"]], "node": pd.array([1, None], "Int64")})
+def test_lists_and_numbers_with_gaps_keep_their_types():
+    frame = pd.DataFrame(
+        {
+            "genes": [["a", "b"], ["c", "d"]],
+            "node": pd.array([1, None], "Int64"),
+            "ratio": pd.array([1.5, None], "Float64"),
+            "whole": pd.array([1, 2], "Int64"),
+        }
+    )
     pd.testing.assert_frame_equal(round_trip(frame), frame)
 
 
 def test_an_infinity_among_text_does_not_become_a_missing_value():
     frame = pd.DataFrame({"mixed": np.array(["a", np.inf, np.float64(1.5), np.nan], object)})
-    assert round_trip(frame)["mixed"].tolist() == ["a", "inf", 1.5, None]
+    assert round_trip(frame)["mixed"].tolist() == ["a", "inf", "1.5", np.nan]
 
 
-@pytest.mark.parametrize(
-    "chunk",
-    [
-        pb.Chunk(data=b"no head"),
-        pb.Chunk(column=pb.Column(names=["a"], type=pb.COLUMN_TYPE_FLOAT64, rows=2), data=bytes(8)),
-        pb.Chunk(column=pb.Column(names=["a"], type=pb.COLUMN_TYPE_FLOAT64, rows=1), data=bytes(9)),
-        pb.Chunk(column=pb.Column(names=["a"], type=pb.COLUMN_TYPE_FLOAT64, rows=2**60)),
-        pb.Chunk(column=pb.Column(names=["a"], type=pb.COLUMN_TYPE_JSON, rows=1), data=b"[1, 2]"),
-    ],
-)
-def test_malformed_chunks_are_refused(chunk):
-    with pytest.raises(InvalidInput, match="chunks"):
-        decode_table([chunk], most_bytes=1000)
+def test_any_arrow_reader_takes_the_stream():
+    frame = pd.DataFrame([[1, "x", 2.5]], pd.Index(["ESR1"], name="id"), ["a", "a", 7])
+    table = pa.ipc.open_stream(b"".join(piece.data for piece in encode_table(frame))).read_all()
+    assert table.column_names == ["id", "a", "a", "7"]
+    assert [column[0].as_py() for column in table.columns] == ["ESR1", 1, "x", 2.5]
+
+
+def test_a_stream_that_is_cut_or_is_none_is_refused():
+    [piece] = encode_table(pd.DataFrame({"a": np.arange(1000.0)}))
+    for data in (piece.data[:4000], b"no Arrow at all", b""):
+        with pytest.raises(InvalidInput, match="Arrow IPC"):
+            decode_table(data, claim=lambda size: None)
 
 
 def test_importing_and_help_load_nothing_heavy():

@@ -7,7 +7,7 @@ import pytest
 
 import cleanclust
 from tests import small_lab
-from tests.servers import run_cli, servers_of
+from tests.servers import run_cli
 
 MB = 1 << 20
 
@@ -55,10 +55,12 @@ def test_a_full_disk_always_has_a_way_out(disk, tmp_path):
 def test_a_read_only_store_is_refused_with_the_remedy(disk, tmp_path):
     with cleanclust.connect(disk / "lab.duckdb"):
         pass
-    small_lab.until(lambda: not servers_of(disk / "lab.duckdb"))
-    subprocess.run(["mount", "-o", "remount,ro", disk], check=True)
-    with pytest.raises(cleanclust.NotApplicable, match=r"read-only.*Copy it"):
+    # The disk is busy until the server has quite gone.
+    small_lab.until(lambda: subprocess.run(["mount", "-o", "remount,ro", disk]).returncode == 0, 30)
+    with pytest.raises(cleanclust.NotApplicable, match=r"read-only.*copy lab.duckdb"):
         cleanclust.connect(disk / "lab.duckdb")
-    assert "opy it" in run_cli("serve", "--store", disk / "lab.duckdb", "--port", 0, check=False).stderr
+    assert (
+        "copy lab.duckdb" in run_cli("serve", "--store", disk / "lab.duckdb", "--port", 0, check=False).stderr
+    )
     with cleanclust.connect(shutil.copy(disk / "lab.duckdb", tmp_path)) as lab:
         assert lab.check() == []

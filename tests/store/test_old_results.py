@@ -1,11 +1,13 @@
 """Results of the first format, which lack what was added since, can still be shown and built on."""
 
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 
 import cleanclust
+from cleanclust_server.jobs.task import task_type
+from cleanclust_server.store.schema import open_database
 from tests.store.contents import attributes, expected, records, unpack
 
 
@@ -78,3 +80,20 @@ def test_groups_serve_as_inputs(old_lab, results):
         again = old_lab.subtypes("small", **{key: groups.parameters[key] for key in ("count", "k", "method")})
         old, new = (old_lab.validate(one, "other", time="time", event="event") for one in (groups, again))
         assert (old.fit_p, old.labels.count()) == (new.fit_p, new.labels.count())
+
+
+def test_the_look_ups_find_them(old_lab, results):
+    found = old_lab.gene("g0", species="human")
+    assert {"clean", "subtypes", "markers"} <= set(found.results["kind"])
+    assert {"significant", "in a module", "chosen", "marker"} <= set(found.results["what"])
+    assert found.orthologs["gene_id"].tolist()[0] == "900"
+    assert "small@2" in found.datasets["dataset"].tolist()
+    assert "clean" in old_lab.gene_set("set0", "small").results["kind"].tolist()
+    assert {result.id for result in results} <= set(old_lab.results(since="2020-01-01")["id"])
+    assert len(old_lab.results("validate", dataset="other", by="ben")) >= 2
+
+
+def test_the_requests_of_their_jobs_are_still_valid(tmp_path):
+    with closing(open_database(unpack(1, tmp_path / "lab.duckdb"), copy_first=False)) as database:
+        for kind, request in database.rows("SELECT kind, request FROM jobs WHERE request != ''"):
+            assert task_type(kind).model_validate_json(request).kind == kind

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from ..contract import build
 from ..errors import Error, InvalidInput
 from ..store_files import beside, open_private
 from ..v1 import admin_pb2
-from .base import Calls, frame
+from .base import Calls, frame, sends
 
 
 class AdminCalls(Calls):
@@ -20,8 +20,16 @@ class AdminCalls(Calls):
         """The server's version, load and limits, and who it takes you for."""
         return listings.status(self._connection)
 
-    def create_token(self, name: str, *, role: str | None = None) -> str:
-        """Make a token with the role reader, analyst (the default) or admin. It cannot be shown again."""
+    @sends(admin_pb2.CreateTokenRequest)
+    def create_token(self, name: str, *, role: Literal["reader", "analyst", "admin"] | None = None) -> str:
+        """Make a token. For admins.
+
+        Returns:
+            Its secret, which cannot be shown again.
+
+        Example:
+            secret = lab.create_token("ana", role="reader")
+        """
         return self._connection.call(build(admin_pb2.CreateTokenRequest, name=name, role=role)).token
 
     def tokens(self) -> pd.DataFrame:

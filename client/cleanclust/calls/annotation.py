@@ -1,7 +1,7 @@
 """Loading annotation. Each call returns the new release, or the newest if its content is the same."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 import pandas as pd
 
@@ -10,11 +10,12 @@ from ..errors import InvalidInput
 from ..jobs import FileSource, JobOptions
 from ..results import Release
 from ..v1 import annotation_pb2 as pb
-from .base import Calls
+from .base import Calls, job
 from .gene_lists import listed
 
 
 class AnnotationCalls(Calls):
+    @job(pb.IngestGenesRequest)
     def ingest_genes(
         self,
         gene_info: FileSource | None = None,
@@ -25,12 +26,15 @@ class AnnotationCalls(Calls):
     ) -> Release | list[Release]:
         """Load NCBI's gene_info, and its gene_history for retired ids. With no `gene_info`, download both.
 
-        Without `species`, a download is of human, and a file gives a release for each of its species.
-        """
-        return self._run(
-            pb.IngestGenesRequest, options, gene_info=gene_info, history=history, species=species
-        )
+        Returns:
+            The release, or for several species a list of them.
 
+        Example:
+            lab.ingest_genes("Homo_sapiens.gene_info.gz")
+        """
+        return self._run(pb.IngestGenesRequest, locals())
+
+    @job(pb.IngestGoRequest)
     def ingest_go(
         self,
         ontology: FileSource | None = None,
@@ -45,31 +49,27 @@ class AnnotationCalls(Calls):
     ) -> Release | list[Release]:
         """Load the Gene Ontology as the collection `go`, with the parts `go:bp`, `go:mf` and `go:cc`.
 
-        Args:
-            ontology: an OBO file. Default: download go-basic.obo.
-            annotations: NCBI's gene2go or GAF 2.x. Default: download gene2go.
-            species: default human. Several share one download, and give a release each.
-            evidence: keep only these codes; "experimental" stands for all of that kind.
-            exclude_evidence: leave out these codes, such as ["IEA"].
-            regulates: follow the regulates relations as well as is_a and part_of, as Bioconductor does.
-            name: another name than `go`, to keep two variants side by side.
+        Returns:
+            The release, or for several species a list of them.
+
+        Example:
+            lab.ingest_go("go-basic.obo", "gene2go.gz", exclude_evidence=["IEA"])
         """
-        return self._run(
-            pb.IngestGoRequest,
-            options,
-            ontology=ontology,
-            annotations=annotations,
-            species=species,
-            evidence=evidence,
-            exclude_evidence=exclude_evidence,
-            regulates=regulates,
-            name=name,
-        )
+        return self._run(pb.IngestGoRequest, locals())
 
+    @job(pb.IngestHomologeneRequest)
     def ingest_homologene(self, file: FileSource | None = None, **options: Unpack[JobOptions]) -> Release:
-        """Load homologene.data, or download it, as the ortholog table `homologene`."""
-        return self._run(pb.IngestHomologeneRequest, options, file=file)
+        """Load homologene.data, or download it, as the ortholog table `homologene`.
 
+        Returns:
+            The release.
+
+        Example:
+            lab.ingest_homologene("homologene.data")
+        """
+        return self._run(pb.IngestHomologeneRequest, locals())
+
+    @job(pb.IngestOrthologsRequest)
     def ingest_orthologs(
         self,
         file: FileSource | None = None,
@@ -77,43 +77,42 @@ class AnnotationCalls(Calls):
         species: Sequence[str | int] | None = None,
         **options: Unpack[JobOptions],
     ) -> Release:
-        """Load NCBI's gene_orthologs, or download it. `species` defaults to all that are known by name."""
-        return self._run(pb.IngestOrthologsRequest, options, file=file, species=species)
+        """Load NCBI's gene_orthologs, or download it, as the ortholog table `orthologs`.
 
+        Returns:
+            The release.
+
+        Example:
+            lab.ingest_orthologs("gene_orthologs.gz", species=["human", "mouse"])
+        """
+        return self._run(pb.IngestOrthologsRequest, locals())
+
+    @job(pb.ImportSetsRequest, sets="A dict of each set's genes will do too.")
     def import_sets(
         self,
         name: str,
         sets: FileSource | pd.DataFrame | Mapping[Any, Iterable[object]],
         *,
         species: str | int,
-        layout: str | None = None,
+        layout: Literal["gmt", "gmx", "pairs"] | None = None,
         id_column: int | None = None,
         probes: FileSource | pd.DataFrame | None = None,
         **options: Unpack[JobOptions],
     ) -> Release:
         """Store gene sets as the next release of the collection `name`.
 
-        Args:
-            sets: a GMT or GMX file, a file or DataFrame of set and gene, or a dict of each set's genes.
-            layout: "gmt", "gmx" or "pairs", where neither the file's name nor its shape tells.
-            id_column: in GMT or GMX, whether a set's id is its field 1 or 2. Default: told from them.
-            probes: for sets of probes, their probe table.
+        Returns:
+            The release.
+
+        Example:
+            lab.import_sets("hallmark", "h.all.gmt", species="human")
         """
         if isinstance(sets, list | tuple | set):
             raise InvalidInput("sets: should be a file, a DataFrame or a dict, such as {'name': genes}.")
         if isinstance(sets, pd.Series) and sets.map(pd.api.types.is_list_like).any():
             sets = sets.to_dict()
         source = _pairs(self._connection, sets) if isinstance(sets, Mapping) else sets
-        return self._run(
-            pb.ImportSetsRequest,
-            options,
-            name=name,
-            sets=source,
-            species=species,
-            layout=layout,
-            id_column=id_column,
-            probes=probes,
-        )
+        return self._run(pb.ImportSetsRequest, locals(), sets=source)
 
 
 def _pairs(connection: Connection, sets: Mapping[Any, Iterable[object]]) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,26 +16,27 @@ from ..results.clustering import Clustering
 from ..results.dataset import Dataset
 from ..v1 import clustering_pb2 as pb
 from ..v1.dataset_pb2 import ImportDatasetRequest
-from .base import DEFAULT, Calls, Default, label_table
+from .base import DEFAULT, Calls, Default, job, label_table
 from .gene_lists import Genes, listed
 
 
 class ClusteringCalls(Calls):
+    @job(pb.ClusterRequest, top="None keeps all that are expressed.", genes="Give them, or their file.")
     def cluster(
         self,
         dataset: str | Dataset,
         *,
-        metric: str | None = None,
-        method: str | None = None,
+        metric: Literal["pearson", "spearman", "euclidean", "manhattan"] | None = None,
+        method: Literal["average", "complete", "single", "ward", "kmeans", "csimm"] | None = None,
         scale: bool | None = None,
         center: bool | None = None,
         top: int | Default | None = DEFAULT,
-        filter: str | None = None,
-        unmapped: str | None = None,
+        filter: Literal["sd", "copa"] | None = None,
+        unmapped: Literal["last", "keep"] | None = None,
         genes: Genes | None = None,
         k: int | Iterable[int] | None = None,
         starts: int | None = None,
-        contexts: str | None = None,
+        contexts: Literal["single", "estimated"] | str | None = None,
         chains: int | None = None,
         sweeps: int | None = None,
         burn_in: int | None = None,
@@ -44,43 +45,18 @@ class ClusteringCalls(Calls):
     ) -> Clustering:
         """Cluster a dataset's genes: one row for each gene, the most variable, centred on their medians.
 
-        Args:
-            metric: "pearson", "spearman", "euclidean" or "manhattan". Default: pearson; for ward, euclidean.
-            method: "average" (the default), "complete", "single", "ward", "kmeans" or "csimm".
-            scale: divide each gene by its standard deviation. Default True.
-            center: subtract each gene's median. Default True.
-            top: how many genes the filter keeps. Default 10,000; None keeps all that are expressed.
-            filter: what ranks the genes for `top`: "sd" (the default), or the CLEAN paper's "copa".
-            unmapped: rows with no gene rank "last" (the default), or "keep" their place among the genes.
-            genes: consider only these, by row id, Entrez id or symbol, or a file of them.
-            k: for kmeans, one number for a flat partition, or a range for the tree of their consensus.
-            starts: for kmeans, the starts for each k. Default 10 for one k, otherwise 1.
-            contexts: for csimm, "single" (the default), "estimated", or a clinical column.
-            chains: for csimm. Default 8.
-            sweeps: for csimm, the sweeps of each chain, with the burn-in. Default 200.
-            burn_in: for csimm, the first sweeps, which give no draw. Default: half.
-            seed: for kmeans and csimm. Default 0.
-        """
-        return self._run(
-            pb.ClusterRequest,
-            options,
-            dataset=dataset,
-            metric=metric,
-            method=method,
-            scale=scale,
-            center=center,
-            k=k,
-            starts=starts,
-            contexts=contexts,
-            chains=chains,
-            sweeps=sweeps,
-            burn_in=burn_in,
-            seed=seed,
-            filter=filter,
-            unmapped=unmapped,
-            **gene_choice(self._connection, top, genes),
-        )
+        Returns:
+            A tree, or for one k a flat partition.
 
+        Example:
+            tree = lab.cluster("unc", method="ward", top=2000)
+        """
+        return self._run(pb.ClusterRequest, locals(), **gene_choice(self._connection, top, genes))
+
+    @job(
+        pb.ImportClusteringRequest,
+        species="First import the CDT's values as the next version of `dataset`, of this species.",
+    )
     def import_clustering(
         self,
         dataset: str | Dataset,
@@ -96,14 +72,11 @@ class ClusteringCalls(Calls):
     ) -> Clustering:
         """Store a clustering of a dataset's rows that was made elsewhere, so that `clean` can score it.
 
-        Args:
-            linkage: a SciPy linkage matrix.
-            ids: the row id of each of its leaves. Default: all of the dataset's rows, in order.
-            labels: instead, each row's group, by row id.
-            cdt: instead, TreeView's clustered table.
-            gtr: its gene tree. Default: the GTR beside it, and then the ATR beside it as well.
-            atr: its sample tree.
-            species: first import the CDT's values as the next version of `dataset`.
+        Returns:
+            The clustering, as `cluster` returns one.
+
+        Example:
+            tree = lab.import_clustering("unc", cdt="unc.cdt")
         """
         if cdt is not None and gtr is None:
             gtr, atr = _beside(cdt, "gtr"), atr or _beside(cdt, "atr")
@@ -113,14 +86,10 @@ class ClusteringCalls(Calls):
             dataset = self._run(ImportDatasetRequest, {}, name=dataset, expression=cdt, species=species)
         return self._run(
             pb.ImportClusteringRequest,
-            options,
-            dataset=dataset,
+            locals(),
             linkage=linkage if _is_sent_as_it_is(linkage) else _linkage_table(linkage),
             ids=ids if _is_sent_as_it_is(ids) else _id_table(ids),
             labels=labels if _is_sent_as_it_is(labels) else _checked_labels(labels),
-            cdt=cdt,
-            gtr=gtr,
-            atr=atr,
         )
 
 

@@ -9,13 +9,14 @@ from .. import listings
 from ..annotated import genes_by_samples, sample_fields
 from ..contract import build
 from ..errors import InvalidInput
-from ..jobs import FileSource, JobOptions, upload
+from ..jobs import FileSource, Job, JobOptions, upload
 from ..results.dataset import Dataset, Preview
 from ..v1 import common_pb2, dataset_pb2
-from .base import frame
+from .base import frame, job, sends
 from .records import RecordCalls
 
 TableSource = FileSource | pd.DataFrame
+Transform = Literal["none", "log2", "log2_cpm", "quantile"]
 
 
 @runtime_checkable
@@ -35,6 +36,11 @@ class DatasetCalls(RecordCalls):
 
     @overload
     def import_dataset(
+        self, name: str, expression: TableSource | AnnData, *, wait: Literal[False], **options: Any
+    ) -> Job[Dataset]: ...
+
+    @overload
+    def import_dataset(
         self,
         name: str,
         expression: TableSource | AnnData,
@@ -42,7 +48,7 @@ class DatasetCalls(RecordCalls):
         species: str | int,
         clinical: TableSource | Sequence[TableSource] | None = None,
         probes: TableSource | None = None,
-        transform: str | None = None,
+        transform: Transform | None = None,
         floor: float | None = None,
         transpose: bool | None = None,
         clinical_by_position: bool = False,
@@ -52,7 +58,12 @@ class DatasetCalls(RecordCalls):
         **options: Unpack[JobOptions],
     ) -> Dataset: ...
 
-    def import_dataset(  # type: ignore[misc]
+    @sends(  # type: ignore[misc]
+        dataset_pb2.ImportDatasetRequest,
+        expression="A DataFrame or an AnnData object will do too.",
+        preview="Store nothing, and tell how the table would be read.",
+    )
+    def import_dataset(
         self,
         name: str,
         expression: TableSource | AnnData,
@@ -60,7 +71,7 @@ class DatasetCalls(RecordCalls):
         species: str | int,
         clinical: TableSource | Sequence[TableSource] | None = None,
         probes: TableSource | None = None,
-        transform: str | None = None,
+        transform: Transform | None = None,
         floor: float | None = None,
         transpose: bool | None = None,
         clinical_by_position: bool = False,
@@ -68,20 +79,14 @@ class DatasetCalls(RecordCalls):
         id_column: str | int | None = None,
         preview: bool = False,
         **options: Unpack[JobOptions],
-    ) -> Dataset | Preview:
+    ) -> Dataset | Preview | Job[Dataset]:
         """Store a table of genes x samples as the next version of the dataset `name`.
 
-        Args:
-            expression: a file, a DataFrame or an AnnData object.
-            clinical: one table or several, such as cBioPortal's sample and patient files.
-            probes: the gene of each probe.
-            transform: "none", "log2" (of x + 1), "log2_cpm" or "quantile". Needed if a value is above 100.
-            floor: lower values are raised to this before the transform.
-            transpose: True if samples are in rows; False if they only seem to be.
-            clinical_by_position: a clinical table without sample ids is in the order of the samples.
-            samples: the samples to take, in the table's order: names, or patterns such as "*_count".
-            id_column: the column of ids, by its name or its number from 1.
-            preview: store nothing, and return a `Preview` of how the table would be read.
+        Returns:
+            The dataset, or with `preview` a `Preview` of how the table would be read.
+
+        Example:
+            unc = lab.import_dataset("unc", "expression.tsv", species="human", clinical="clinical.tsv")
         """
         tables = _listed(clinical)
         if not isinstance(expression, pd.DataFrame) and isinstance(expression, AnnData):
@@ -104,7 +109,7 @@ class DatasetCalls(RecordCalls):
         }
         kind = dataset_pb2.ImportDatasetRequest
         if not preview:
-            return self._run(kind, options, expression=expression, clinical=tables, probes=probes, **fields)
+            return self._run(kind, locals(), clinical=tables)
         request = build(
             kind,
             options=build(common_pb2.JobOptions, pin=options.get("pin")),
@@ -115,6 +120,7 @@ class DatasetCalls(RecordCalls):
         )
         return Preview._of(self._connection.call(dataset_pb2.PreviewDatasetRequest(request=request)))
 
+    @job(dataset_pb2.AddClinicalRequest)
     def add_clinical(
         self,
         dataset: str | Dataset,
@@ -124,15 +130,15 @@ class DatasetCalls(RecordCalls):
         replace: bool = False,
         **options: Unpack[JobOptions],
     ) -> Dataset:
-        """Store a dataset with more clinical fields as its next version. `replace` drops those it had."""
-        return self._run(
-            dataset_pb2.AddClinicalRequest,
-            options,
-            dataset=dataset,
-            clinical=_listed(clinical),
-            clinical_by_position=clinical_by_position,
-            replace=replace,
-        )
+        """Store a dataset with more clinical fields as its next version.
+
+        Returns:
+            The dataset's new version.
+
+        Example:
+            lab.add_clinical("unc", "follow_up.tsv")
+        """
+        return self._run(dataset_pb2.AddClinicalRequest, locals(), clinical=_listed(clinical))
 
     def dataset(self, name: str) -> Dataset:
         """The newest version of a dataset, or the one pinned as in `unc@2`."""

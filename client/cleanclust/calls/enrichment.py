@@ -10,7 +10,7 @@ from ..contract import build
 from ..errors import InvalidInput, examples
 from ..results.enrichment import Enrichment
 from ..v1 import enrichment_pb2 as pb
-from .base import Calls, reference
+from .base import Calls, reference, sends
 from .gene_lists import Genes, ListOptions, is_file, listed
 from .lookups import Collections
 from .set_tests import Background, SizeRange, background_fields, size_fields
@@ -19,14 +19,7 @@ _IDS_PER_REQUEST = 15_000
 
 
 class EnrichOptions(ListOptions, total=False):
-    """The keywords of `enrich` and `enrich_many`. Those of `ListOptions` hold for every file.
-
-    background: required. The genes that a list could have held: a dataset, ids or their file, or "genome".
-    species: the lists' species. Default: the dataset's, or else the first collection's.
-    set_size: the least and most background genes of a set. Default (10, None).
-    max_q: only sets with q under this; 1 gives every eligible set. Default 0.1.
-    pin: releases to use in place of the newest, such as ["genes@1"].
-    """
+    """The keywords of `enrich` and `enrich_many`. Those of `ListOptions` hold for every file."""
 
     background: Background | None
     species: str | int | None
@@ -36,18 +29,25 @@ class EnrichOptions(ListOptions, total=False):
 
 
 class EnrichmentCalls(Calls):
+    @sends(
+        pb.EnrichOptions,
+        genes="Entrez ids, symbols, Ensembl ids, or row ids of the background dataset, or their file.",
+        id_column="In a table of genes, their column: its heading, or its number from 1.",
+        header="Whether a file of genes starts with a heading. By default it is told from its ids.",
+    )
     def enrich(self, genes: Genes, sets: Collections, **options: Unpack[EnrichOptions]) -> Enrichment:
         """Find the sets that are over-represented in a list: a one-sided Fisher test, adjusted by collection.
 
-        `genes` are Entrez ids, symbols, Ensembl ids, or row ids of the background dataset, or a file of
-        them. `background` is required; `EnrichOptions` describes it and the other keywords.
+        Returns:
+            The enriched sets, best first, in its `table`. It is not stored.
+
+        Example:
+            table = lab.enrich(["CDK1", "FOXM1", "BUB1"], sets=["go:bp"], background="unc").table
         """
         connection = self._connection
         given = listed(connection, "genes", genes, **_reading(options))
         request = pb.EnrichRequest(options=_message(connection, sets, options), genes=given.ids)
-        found = connection.retrying(
-            lambda: Enrichment(connection, (r.part for r in connection.stream(request)))
-        )
+        found = connection.retrying(lambda: Enrichment(connection, connection.stream(request)))
         found.notes[:0] = given.notes
         return found
 
@@ -80,9 +80,7 @@ class EnrichmentCalls(Calls):
             yield request
 
         found = connection.retrying(
-            lambda: Enrichment(
-                connection, (r.part for r in connection.exchange(pb.EnrichManyRequest, requests()))
-            )
+            lambda: Enrichment(connection, connection.exchange(pb.EnrichManyRequest, requests()))
         )
         found.notes[:0] = dict.fromkeys(note for one in given for note in one.notes)
         return found

@@ -13,12 +13,13 @@ import pandas as pd
 from .. import listings
 from ..contract import build
 from ..errors import InvalidInput
-from ..results import Release
+from ..results import Release, Result
+from ..results.descriptions import Gene, GeneSet
 from ..v1 import lookup_pb2 as pb
 from .base import Calls, frame, reference
 from .gene_lists import Genes, Listed, ListOptions, listed
 
-Collections = str | Release | Sequence[str | Release]
+Collections = str | Release | Result | Sequence[str | Release | Result]
 _SET_FIELDS = ("collection", "set_id", "name", "size", "part", "url")
 
 
@@ -33,6 +34,17 @@ class LookupCalls(Calls):
     def collections(self, *, species: str | int | None = None) -> pd.DataFrame:
         """Every release of every collection, with its counts as stored."""
         return frame(listings.releases(self._connection, ["sets"], species=species, counts=("sets", "genes")))
+
+    def gene(self, gene: str | int, *, species: str | int | None = None) -> Gene:
+        """All that the store knows of a gene: its ids, sets, orthologs, datasets and results."""
+        return Gene.of(self._connection.tables(build(pb.DescribeGeneRequest, gene=gene, species=species)))
+
+    def gene_set(
+        self, set_id: str, sets: Collections | None = None, *, species: str | int | None = None
+    ) -> GeneSet:
+        """All that the store knows of a set, by its id or name: its genes, and the results that found it."""
+        request = build(pb.DescribeSetRequest, set_id=set_id, sets=reference(sets), species=species)
+        return GeneSet.of(self._connection.tables(request))
 
     def gene_sets(
         self, collection: str | Release, *, symbols: bool = False, **scope: Unpack[Scope]
@@ -111,7 +123,7 @@ class LookupCalls(Calls):
         A gene with several orthologs has a row for each, or with `one_to_one` none. `attrs["lost"]` lists
         the ids that have no row.
         """
-        extra = ("source_symbol", "target_symbol") * symbols
+        extra = ("source_symbol", "target_symbol") if symbols else ()
         given = Listed([], []) if ids is None else self._ids(ids, id_column, header)
         fields = {"source": source, "target": target, "one_to_one": one_to_one, "pin": pin}
         table = self._table(pb.ListOrthologsRequest, ("source", "target", *extra), ids=given.ids, **fields)

@@ -12,17 +12,13 @@ EventValue = str | float | Sequence[str | float]
 OneOutcome = str | Sequence[Any] | Mapping[str, Any]
 
 
-def outcome_message(name: str | None = None, **fields: Any) -> Outcome:
-    return build(Outcome, name=name, **fields)
-
-
 def outcome_messages(outcomes: Any, **shared: Any) -> list[Outcome]:
     """A list of names, of (time, event[, event_value]), or of dicts of `survival`'s outcome options."""
     alone = isinstance(outcomes, tuple) and len(outcomes) > 1 and isinstance(outcomes[1], str)
     if outcomes is None or isinstance(outcomes, str) or alone:
         outcomes = [{} if outcomes is None else outcomes]
     listed = outcomes if isinstance(outcomes, list | tuple) else [outcomes]
-    return [outcome_message(**shared | _fields(one)) for one in listed]
+    return [build(Outcome, **shared | _fields(one)) for one in listed]
 
 
 def _fields(outcome: Any) -> dict[str, Any]:

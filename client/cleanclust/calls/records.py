@@ -1,5 +1,6 @@
 """Finding and deleting what is stored."""
 
+from datetime import date
 from typing import Any
 
 import pandas as pd
@@ -9,19 +10,56 @@ from ..contract import build
 from ..jobs import Job
 from ..results import Release, Result, wrap_release, wrap_result
 from ..v1 import job_pb2, record_pb2
-from .base import Calls, frame, reference
+from .base import Calls, frame, reference, sends
 
 
 class RecordCalls(Calls):
-    def results(self, kind: str | None = None) -> pd.DataFrame:
-        """The stored results, oldest first, of one `kind` or of all."""
-        return frame(listings.results(self._connection, kind))
+    @sends(record_pb2.ListResultsRequest, page_size="", page_token="")
+    def results(
+        self,
+        kind: str | None = None,
+        *,
+        dataset: str | Release | None = None,
+        by: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        search: str | None = None,
+    ) -> pd.DataFrame:
+        """List the stored results, oldest first.
 
-    def result(self, id: str) -> Any:
-        """A stored result by its id, as the object that its call returned."""
-        return wrap_result(
-            self._connection, self._connection.call(build(record_pb2.GetResultRequest, id=id)).result
+        Returns:
+            For each: id, kind, inputs, created, created_by, label, the parameters that are not defaults, and
+            its headline numbers.
+
+        Example:
+            mine = lab.results("subtypes", dataset="unc", by="ana", search="figure")
+        """
+        dates = {name: str(value) for name, value in (("since", since), ("until", until)) if value}
+        return frame(
+            listings.results(
+                self._connection, kind=kind, dataset=reference(dataset), by=by, search=search, **dates
+            )
         )
+
+    def result(self, id: str, *, provides: str | None = None) -> Any:
+        """A stored result, as the object that its call returned: by its id, a label, or "latest".
+
+        With `provides`, such as "sample groups", only a result that gives other analyses that input.
+        """
+        request = build(record_pb2.GetResultRequest, id=id, provides=provides)
+        return wrap_result(self._connection, self._connection.call(request).result)
+
+    def label(self, result: str | Result, label: str) -> None:
+        """Give a result a label, which serves wherever its id does. One of your own moves to this result."""
+        reply = self._connection.call(
+            build(record_pb2.SetLabelRequest, result=reference(result), label=label)
+        )
+        if isinstance(result, Result):
+            result.labelled = list(reply.result.labels)
+
+    def unlabel(self, label: str) -> None:
+        """Remove a label of your own. Its result stays."""
+        self._connection.call(build(record_pb2.RemoveLabelRequest, label=label))
 
     def releases(self, name: str | None = None, *, species: str | int | None = None) -> pd.DataFrame:
         """Every version of every dataset, collection, gene table and ortholog table, or of one name."""
@@ -43,7 +81,7 @@ class RecordCalls(Calls):
         species: str | int | None = None,
         family: str | None = None,
     ) -> list[str]:
-        """Delete a result, a release (`unc@2`) or all versions of a name, with the results made from it.
+        """Delete a result, a release (`unc@2`) or all versions of a name, with all that was made from it.
 
         Without `confirm=True` nothing is deleted, and the error names all that would be. A result that
         others also asked for stays for them.

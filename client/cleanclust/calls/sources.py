@@ -10,10 +10,11 @@ from ..jobs import FileSource, JobOptions
 from ..results import Release
 from ..v1 import annotation_pb2
 from ..v1 import source_pb2 as pb
-from .base import Calls
+from .base import Calls, job
 
 
 class SourceCalls(Calls):
+    @job(pb.IngestKeggRequest)
     def ingest_kegg(
         self,
         replies: FileSource | Sequence[FileSource] | None = None,
@@ -25,17 +26,15 @@ class SourceCalls(Calls):
     ) -> Release:
         """Load KEGG's pathways as the collection `kegg`. KEGG is free for academic use only.
 
-        Args:
-            replies: saved replies to link/pathway, list/pathway and conv/ncbi-geneid, in any order; only the
-                first is required. Default: ask KEGG.
-            species: default human.
-            organism: KEGG's code for a species that is not known by name.
-            name: another name than `kegg`.
-        """
-        return self._run(
-            pb.IngestKeggRequest, options, replies=replies, species=species, organism=organism, name=name
-        )
+        Returns:
+            The release.
 
+        Example:
+            lab.ingest_kegg(species="mouse")
+        """
+        return self._run(pb.IngestKeggRequest, locals())
+
+    @job(pb.IngestTransfacRequest)
     def ingest_transfac(
         self,
         matrices: FileSource | None = None,
@@ -50,29 +49,13 @@ class SourceCalls(Calls):
     ) -> Release:
         """Make the collection `transfac`: for each factor, the genes whose promoters hold its best sites.
 
-        The release's `read("hits")` gives each member's score in bits and its p.
+        Returns:
+            The release, whose `read("hits")` gives each member's score in bits and its p.
 
-        Args:
-            matrices: TRANSFAC, JASPAR or MEME format. Default: download JASPAR's.
-            promoters: FASTA with UCSC or EPD headers or gene ids. Default: download UCSC's upstream1000.
-            transcripts: UCSC's refGene table, or two columns: transcript, gene. Default: download refGene,
-                where the promoters name transcripts.
-            species: default human.
-            max_genes: the most genes in a group. Default 750.
-            max_p: the largest p of a gene's best hit, corrected for all its positions. Default 0.05.
-            name: another name than `transfac`.
+        Example:
+            lab.ingest_transfac("matrices.txt", "upstream1000.fa.gz", transcripts="refGene.txt.gz")
         """
-        return self._run(
-            pb.IngestTransfacRequest,
-            options,
-            matrices=matrices,
-            promoters=promoters,
-            transcripts=transcripts,
-            species=species,
-            max_genes=max_genes,
-            max_p=max_p,
-            name=name,
-        )
+        return self._run(pb.IngestTransfacRequest, locals())
 
     def ingest_all(
         self,

@@ -1,26 +1,25 @@
 """Testing survival."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Unpack
-
-import numpy as np
-import pandas as pd
+from typing import Any, Literal, Unpack
 
 from ..contract import build
 from ..errors import InvalidInput, examples
-from ..jobs import FileSource, JobOptions
+from ..jobs import JobOptions
 from ..results import Result
 from ..results.dataset import Dataset
 from ..results.survival import Survival, Sweep
-from ..v1 import outcome_pb2
+from ..v1 import dataset_pb2
 from ..v1 import survival_pb2 as pb
-from .base import Calls, label_table, reference
-from .outcomes import Columns, EventValue, OneOutcome, outcome_message, outcome_messages
+from .base import Calls, job, reference
+from .groups import Labels, group_fields
+from .outcomes import Columns, EventValue, OneOutcome, outcome_messages
 
 Outcomes = str | Sequence[OneOutcome]
 
 
 class SurvivalCalls(Calls):
+    @job(dataset_pb2.NameOutcomeRequest, outcome="", name="What figures and reports call the outcome.")
     def name_outcome(
         self,
         dataset: str | Dataset,
@@ -37,25 +36,19 @@ class SurvivalCalls(Calls):
     ) -> Dataset:
         """Store a dataset's next version with a named outcome, which tests then take by name or by default.
 
-        The columns and values are as for `survival`. The name, and the `unit` of time, such as "months",
-        appear on figures and reports.
-        """
-        return self._run(
-            outcome_pb2.NameOutcomeRequest,
-            options,
-            dataset=dataset,
-            unit=unit,
-            outcome=outcome_message(
-                name,
-                time=time,
-                event=event,
-                event_value=event_value,
-                censored_value=censored_value,
-                patient=patient,
-                allow_missing_times=allow_missing_times,
-            ),
-        )
+        Returns:
+            The dataset's new version.
 
+        Example:
+            lab.name_outcome("unc", "Relapse-free survival", time="time", event="event", unit="months")
+        """
+        return self._run(dataset_pb2.NameOutcomeRequest, locals(), outcome=name)
+
+    @job(
+        pb.SurvivalRequest,
+        groups="Or a dataset, with `by` or `labels`.",
+        labels="Give a Series or a dict by sample, or a file.",
+    )
     def survival(
         self,
         groups: Result | Dataset | str,
@@ -64,7 +57,7 @@ class SurvivalCalls(Calls):
         time: Columns | None = None,
         event: str | None = None,
         by: str | None = None,
-        labels: "pd.Series[Any] | Mapping[Any, Any] | FileSource | None" = None,
+        labels: Labels | None = None,
         event_value: EventValue | None = None,
         censored_value: EventValue | None = None,
         patient: str | None = None,
@@ -75,50 +68,20 @@ class SurvivalCalls(Calls):
     ) -> Survival:
         """Kaplan-Meier curves, log-rank tests and a Cox model for groups of samples.
 
-        Args:
-            groups: a result of `subtypes` or `validate`; or a dataset, with `by` or `labels`.
-            outcome: a name given with `name_outcome`. Default: the dataset's named outcome, if it has one.
-            time: the clinical column of follow-up times, or several, of which a sample takes the first that
-                has a value. Default "time".
-            event: the clinical column that says which times are events. Default "event".
-            by: the clinical column whose values are the groups.
-            labels: each sample's group, by sample id, or a file of those two columns.
-            event_value: the value or values that mark an event. Needed unless the column is 0/1,
-                true/false or as cBioPortal's "1:DECEASED".
-            censored_value: the values that mark a censored time, where the column has several besides its
-                events. Any other is an unknown status.
-            patient: the clinical column that names patients, or "sample" to count every sample. Default:
-                found from the table or from TCGA barcodes.
-            allow_missing_times: leave out samples with no time even where nearly all have one status.
-            covariates: clinical columns to adjust the Cox model for.
-            reference: the group that hazard ratios are against. Default: the largest that has an event.
-        """
-        of_dataset = not isinstance(groups, Result) and (by is not None or labels is not None)
-        if isinstance(groups, pd.Series | Mapping):
-            raise InvalidInput("Give your own labels with their dataset: survival('unc', labels=labels).")
-        if isinstance(labels, list | tuple | np.ndarray | pd.Index | pd.Categorical):
-            raise InvalidInput(
-                "labels: say which sample each label belongs to, as in pd.Series(labels, index=sample_ids)."
-            )
-        return self._run(
-            pb.SurvivalRequest,
-            options,
-            **{"dataset" if of_dataset else "groups": groups},
-            by=by,
-            labels=label_table(labels) if isinstance(labels, pd.Series | Mapping) else labels,
-            outcome=outcome_message(
-                outcome,
-                time=time,
-                event=event,
-                event_value=event_value,
-                censored_value=censored_value,
-                patient=patient,
-                allow_missing_times=allow_missing_times,
-            ),
-            covariates=covariates,
-            reference=reference,
-        )
+        Returns:
+            The tests, the curves and the hazard ratios. Quote its `logrank_p`.
 
+        Example:
+            fit = lab.survival(groups, time="time", event="event", covariates=["age"])
+        """
+        return self._run(pb.SurvivalRequest, locals(), **group_fields(groups, by, labels))
+
+    @job(
+        pb.SweepRequest,
+        k="As for `subtypes`, or a dict of such by dataset.",
+        outcomes="A list, or a dict of lists by dataset. Each is a name, a pair of columns, or a dict.",
+        patient="As for `survival`.",
+    )
     def sweep(
         self,
         datasets: str | Dataset | Sequence[str | Dataset],
@@ -126,26 +89,22 @@ class SurvivalCalls(Calls):
         k: int | str | Mapping[str, int | str] | None = None,
         outcomes: Outcomes | Mapping[str, Outcomes] | None = None,
         patient: str | None = None,
-        rankings: Sequence[str] | None = None,
+        rankings: Sequence[Literal["sd", "cv", "cv_guided", "poly"]] | None = None,
         counts: Sequence[int | str] | None = None,
-        methods: Sequence[str] | None = None,
+        methods: Sequence[Literal["kmeans", "ward", "average", "complete", "single"]] | None = None,
         fdr: float | None = None,
-        gap_rule: str | None = None,
+        gap_rule: Literal["one_se", "max"] | None = None,
         permutations: int | None = None,
         seed: int | None = None,
         **options: Unpack[JobOptions],
     ) -> Sweep:
         """Find subtypes by every ranking, count and method, test each, and correct for that search.
 
-        Args:
-            k: as for `subtypes`, or a dict of such by dataset.
-            outcomes: a list, or a dict of lists by dataset. Each is a name, (time, event),
-                (time, event, event_value), or a dict of `survival`'s outcome options. Default: as there.
-            patient: as for `survival`.
-            rankings: default sd, cv, cv_guided and poly.
-            counts: default 1000, "1%", "poly" and "gmm".
-            methods: default kmeans, ward and average.
-            permutations: the shuffles of each outcome behind `p_adjusted`. Default 1000.
+        Returns:
+            A row for each way that was tried. Quote its `p_adjusted`.
+
+        Example:
+            found = lab.sweep(["unc", "duke"], k=3, outcomes=[("time", "event")])
         """
         names = reference([datasets] if isinstance(datasets, str | Dataset) else list(datasets))
         entries = [
@@ -154,18 +113,7 @@ class SurvivalCalls(Calls):
                 names, _each("k", k, names), _each("outcomes", outcomes, names), strict=True
             )
         ]
-        return self._run(
-            pb.SweepRequest,
-            options,
-            datasets=entries,
-            rankings=rankings,
-            counts=counts,
-            methods=methods,
-            fdr=fdr,
-            gap_rule=gap_rule,
-            permutations=permutations,
-            seed=seed,
-        )
+        return self._run(pb.SweepRequest, locals(), datasets=entries)
 
 
 def _each(parameter: str, value: Any, names: list[str]) -> list[Any]:

@@ -74,6 +74,14 @@ class CommaList(click.ParamType):  # type: ignore[type-arg]
             self.fail(f"{value!r} should be numbers with commas between them", param, ctx)
 
 
+class Sizes(CommaList):
+    name = "LEAST[,MOST]"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[Any]:
+        sizes = super().convert(value, param, ctx)
+        return [*sizes, None] if len(sizes) == 1 else sizes
+
+
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__)
 def app() -> None:
@@ -93,7 +101,7 @@ pin_option = click.option("--pin", type=CommaList(), help="Releases to use in pl
 
 def job_options(command: F) -> F:
     """Adds `--no-reuse` and `--pin`, which reach the command as the client's keywords `reuse` and `pin`."""
-    again = "Compute again, even if this result is stored."
+    again = "Whether a stored result of the same request is returned. Default: it is."
     return pin_option(click.option("--reuse/--no-reuse", default=None, help=again)(command))
 
 
@@ -106,6 +114,19 @@ def open_lab(may_be_new: bool = True) -> "Lab":
     from .. import connect
 
     return click.get_current_context().with_resource(connect(_target(may_be_new)))
+
+
+def is_dataset(lab: "Lab", name: str) -> bool:
+    """Whether a name that may be a dataset's or a result's is to be taken as a dataset's."""
+    try:
+        lab.dataset(name)
+    except NotFound as no_dataset:
+        try:
+            lab.result(name)
+        except NotFound as no_result:
+            raise NotFound(f"{no_dataset} {no_result}") from None
+        return False
+    return True
 
 
 def open_connection() -> "Connection":

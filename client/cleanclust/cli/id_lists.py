@@ -49,6 +49,12 @@ def read_genes(
     )
 
 
+def read_background(
+    context: click.Context, option: click.Parameter, value: str | None
+) -> str | ListFile | None:
+    return list_file(value) if value and names_a_file(value) else value
+
+
 def given_genes(lab: "Lab", arguments: Iterable[str]) -> ListFile | list[str]:
     """One file, or else the ids among the arguments, with each file's in its place."""
     sources = [list_file(one) if names_a_file(one) else re.findall(r"[^\s,;\"']+", one) for one in arguments]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ..listings import Rows
-    from ..results.base import Record
+    from ..results.base import Stored
 
 _WIDEST_CELL = 60
 
@@ -25,7 +25,7 @@ def remark(text: str) -> None:
     click.echo(_printable(text), err=True)
 
 
-def announce(record: "Record") -> None:
+def announce(record: "Stored") -> None:
     """Say what was made, with its notes."""
     remark(repr(record).strip("<>"))
     show_notes(record.notes)

@@ -1,8 +1,11 @@
 """What all results and releases offer: provenance, notes, tables and views."""
 
+import importlib
 import json
 import os
 import pkgutil
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,6 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..connection import Connection
+from ..contract import build
 from ..v1 import record_pb2
 
 
@@ -19,7 +23,7 @@ def as_linkage(table: pd.DataFrame) -> NDArray[np.float64]:
     return np.array(table, np.float64, order="C")
 
 
-class Record:
+class Stored:
     """Something stored, which never changes. Its tables are fetched when they are first read.
 
     Attributes:
@@ -30,10 +34,10 @@ class Record:
     """
 
     kinds: ClassVar[tuple[str, ...]] = ()
-    by_kind: ClassVar[dict[str, type["Record"]]] = {}
+    by_kind: ClassVar[dict[str, type["Stored"]]] = {}
 
     def __init_subclass__(cls) -> None:
-        Record.by_kind.update(dict.fromkeys(vars(cls).get("kinds", ()), cls))
+        Stored.by_kind.update(dict.fromkeys(vars(cls).get("kinds", ()), cls))
 
     def __init__(self, connection: Connection, message: record_pb2.Result | record_pb2.Release) -> None:
         self._connection = connection
@@ -46,10 +50,24 @@ class Record:
         self.created: str = message.created
         self.created_by: str = message.created_by
 
-    def read(self, table: str) -> pd.DataFrame:
-        """One of `table_names`. Changing the frame changes nothing else."""
+    def read(
+        self,
+        table: str,
+        *,
+        columns: Sequence[str] | None = None,
+        where: str | Sequence[str] | None = None,
+        offset: int | None = None,
+        limit: int | None = None,
+    ) -> pd.DataFrame:
+        """One of `table_names`. Changing the frame changes nothing else.
+
+        The server sends only the `columns` asked for, and of the rows `where` conditions such as "q < 0.05"
+        hold, at most `limit` after the first `offset`.
+        """
+        if any(part is not None for part in (columns, where, offset, limit)):
+            return self._fetch(table, columns=columns, where=where, offset=offset, limit=limit)
         if table not in self._tables:
-            self._tables[table] = self._connection.table(record_pb2.ReadTableRequest(id=self.id, table=table))
+            self._tables[table] = self._fetch(table)
         return self._tables[table].copy(deep=False)
 
     def noted(self, code: str | None = None) -> pd.DataFrame:
@@ -63,6 +81,11 @@ class Record:
             self.read(table)
         return vars(self)
 
+    def _fetch(self, table: str, **part: Any) -> pd.DataFrame:
+        return self._connection.tables(build(record_pb2.ReadTableRequest, id=self.id, table=table, **part))[
+            ""
+        ]
+
     def _linkage(self, table: str) -> NDArray[np.float64] | None:
         return as_linkage(self.read(table)) if table in self.table_names else None
 
@@ -74,7 +97,7 @@ class Record:
         )
 
 
-class Release(Record):
+class Release(Stored):
     """One version of a dataset or of annotation. `label`, such as `go@3`, pins it in a request."""
 
     def __init__(self, connection: Connection, message: record_pb2.Release) -> None:
@@ -87,18 +110,20 @@ class Release(Record):
         self.taxon: int = message.taxon
         self.source: str = message.source
         self.checksum: str = message.checksum
+        self.parents: list[str] = list(message.parents)
 
     def __repr__(self) -> str:
         species = f" ({self.species})" if self.species else ""
         return f"<{type(self).__name__} {self.label}{species}: {self._describe()}>"
 
 
-class Result(Record):
+class Result(Stored):
     """The stored outcome of an analysis.
 
     Attributes:
         kind: the analysis that made it.
         inputs: the pinned name of each release, and the id of each result, that it was made from.
+        labelled: the labels that stood for it when it was fetched.
         software: the version of cleanclust that made it.
     """
 
@@ -110,13 +135,17 @@ class Result(Record):
         self._inputs = list(message.inputs)
         self.kind: str = message.kind
         self.inputs: list[str] = [input.name for input in message.inputs]
+        self.labelled: list[str] = list(message.labels)
         self.software: str = message.software
 
     @property
     def provenance(self) -> dict[str, Any]:
         """All that is needed to make it again."""
         fields = ("family", "name", "taxon", "checksum")
-        inputs = [{field: getattr(input, field) for field in fields} for input in self._inputs]
+        inputs = [
+            {field: getattr(input, field) for field in fields} | {"roles": list(input.roles)}
+            for input in self._inputs
+        ]
         made = {
             name: getattr(self, name)
             for name in ("id", "kind", "parameters", "software", "created", "created_by")
@@ -125,23 +154,11 @@ class Result(Record):
 
     def sources(self, family: str) -> list[Any]:
         """The inputs of one family (`result`, `dataset`, `sets`, ...) as objects, direct ones first."""
-        from . import wrap_release, wrap_result
+        return [self._fetch_input(input) for input in self._inputs if input.family == family]
 
-        call = self._connection.call
-        return [
-            wrap_result(self._connection, call(record_pb2.GetResultRequest(id=input.name)).result)
-            if family == "result"
-            else wrap_release(
-                self._connection,
-                call(
-                    record_pb2.GetReleaseRequest(
-                        family=family, name=input.name, species=str(input.taxon or "")
-                    )
-                ).release,
-            )
-            for input in self._inputs
-            if input.family == family
-        ]
+    def source(self, role: str) -> Any:
+        """The input that had a role, such as `dataset` or `gene clustering`, as an object, or None."""
+        return next((self._fetch_input(input) for input in self._inputs if role in input.roles), None)
 
     def report(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write one HTML file that opens with no network, and return its path."""
@@ -167,5 +184,29 @@ class Result(Record):
     def _repr_html_(self) -> str:
         return self._view().notebook_html()
 
+    def _fetch_input(self, input: record_pb2.Input) -> Any:
+        connection = self._connection
+        if input.family == "result":
+            return wrap_result(connection, connection.call(record_pb2.GetResultRequest(id=input.name)).result)
+        request = record_pb2.GetReleaseRequest(
+            family=input.family, name=input.name, species=str(input.taxon or "")
+        )
+        return wrap_release(connection, connection.call(request).release)
+
     def _view(self) -> Any:
         return pkgutil.resolve_name(f"cleanclust.views.{self.view}")(self)
+
+
+def wrap_result(connection: Connection, message: record_pb2.Result) -> Result:
+    return _classes(Result).get(message.kind, Result)(connection, message)
+
+
+def wrap_release(connection: Connection, message: record_pb2.Release) -> Release:
+    return _classes(Release).get(message.family, Release)(connection, message)
+
+
+@cache
+def _classes(base: type[Stored]) -> dict[str, type]:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        importlib.import_module(f"{__package__}.{module.name}")
+    return {kind: subclass for kind, subclass in Stored.by_kind.items() if issubclass(subclass, base)}

@@ -25,7 +25,12 @@ class Dataset(Release):
     @property
     def genes(self) -> pd.DataFrame:
         """For each row, by the newest gene table: gene_id, symbol, how it matched, and any candidates."""
-        return self._connection.table(dataset_pb2.ReadDatasetGenesRequest(dataset=self.label))
+        return self._fetch("genes")
+
+    @property
+    def parent(self) -> str | None:
+        """The pinned name of the dataset that this one was made from. `parents` has all of them."""
+        return next(iter(self.parents), None)
 
     def _describe(self) -> str:
         return "{rows:,} rows x {samples:,} samples, {fields:,} clinical fields".format_map(self.summary)

@@ -1,14 +1,13 @@
 """The sets that are over-represented in lists of genes."""
 
-from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
 from ..connection import Connection
-from ..errors import NotFound
-from ..v1 import common_pb2, enrichment_pb2
-from ..wire import decode_table
+from ..errors import NotApplicable, NotFound
+from ..wire import decode_tables
 from .base import Result
 
 
@@ -17,16 +16,11 @@ class Enrichment(Result):
 
     view = "subjects.enrichment:EnrichmentView"
 
-    def __init__(self, connection: Connection, parts: Iterable[enrichment_pb2.EnrichPart]) -> None:
-        self._pieces: dict[str, list[list[common_pb2.Chunk]]] = defaultdict(list)
-        chunks: list[common_pb2.Chunk] = []
-        for part in parts:
-            chunks += part.chunks
-            if part.complete:
-                self._pieces[part.table].append(chunks)
-                chunks = []
-        super().__init__(connection, part.result)
+    def __init__(self, connection: Connection, replies: Iterable[Any]) -> None:
+        *pieces, last = replies
+        super().__init__(connection, last.result)
         self.id = self.kind
+        self._tables = decode_tables(reply.piece for reply in pieces)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -41,14 +35,10 @@ class Enrichment(Result):
         """For each list, the ids `given` and the distinct background genes `tested`."""
         return self.read("lists")
 
-    def read(self, table: str) -> pd.DataFrame:
-        if table not in self._pieces:
-            raise NotFound(f"An enrichment has no table {table!r}. It has: {', '.join(self._pieces)}.")
-        if table not in self._tables:
-            frames = [decode_table(chunks) for chunks in self._pieces[table]]
-            filled = [frame for frame in frames if len(frame)] or frames[:1]
-            self._tables[table] = pd.concat(filled, ignore_index=True) if len(filled) > 1 else filled[0]
-        return super().read(table)
+    def _fetch(self, table: str, **part: Any) -> pd.DataFrame:
+        if part:
+            raise NotApplicable("An enrichment is not stored, and is all here: select from its frames.")
+        raise NotFound(f"An enrichment has no table {table!r}. It has: {', '.join(self._tables)}.")
 
     def __repr__(self) -> str:
         lists = self.summary["lists"]

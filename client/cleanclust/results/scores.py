@@ -47,7 +47,11 @@ class Scores(Result):
         """One cluster's sets with q under the cutoff, best first, with the columns of `enrich`."""
         if not (self.nodes["node"] == node).any():
             raise NotFound(f"node: {node!r} was not scored. `nodes` lists the clusters within cluster_size.")
-        terms = self.read("terms")
+        terms = (
+            self._tables["terms"]
+            if "terms" in self._tables
+            else self.read("terms", where=f"node == {node:.0f}")
+        )
         terms = terms[terms["node"] == node].sort_values(["score", "p"], ascending=[False, True])
         inside, ids = self._is_under(node), self.genes.index.to_numpy(object)
         members = [self.members(row) for row in terms["set"]]
@@ -92,7 +96,7 @@ class Scores(Result):
     @cached_property
     def clustering(self) -> Clustering:
         """The tree or partition that was scored."""
-        return self.sources("result")[0]
+        return self.source("gene clustering")
 
     @cached_property
     def _members(self) -> tuple[NDArray[np.int64], NDArray[np.int32]]:

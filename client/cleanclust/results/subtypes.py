@@ -1,14 +1,13 @@
 """Chosen genes, the subtypes found on them, and their markers."""
 
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import NotFound, examples
-from ..v1 import subtypes_pb2 as pb
 from .base import Result, as_linkage
 
 
@@ -44,17 +43,17 @@ class Grouped(Result):
     @property
     def samples(self) -> pd.DataFrame:
         """By sample: its `group`, and how well it fits there."""
-        return self.read("samples").set_index("sample")
+        samples = self.read("samples").set_index("sample")
+        return samples.assign(group=self._named(samples["group"]))
 
     @property
-    def labels(self) -> "pd.Series[int]":
-        """Each sample's group, from 1. It is missing for an outlier or an unclassified sample."""
+    def labels(self) -> "pd.Series[Any]":
+        """Each sample's group: its number from 1, or its name. An outlier or unclassified sample has none."""
         return self.samples["group"]
 
     def crosstab(self, column: str) -> pd.DataFrame:
         """Counts of samples, groups x the values of a clinical column, with `(missing)` for no value."""
-        name = self.summary["dataset"]
-        clinical = next(made for made in self.sources("dataset") if made.label == name).read("clinical")
+        name, clinical = self.summary["dataset"], self.source("dataset").clinical
         if column not in clinical:
             remedy = f"It has {examples(clinical, 30)}." if clinical.shape[1] else "Import a clinical table."
             raise NotFound(f"crosstab: {name} has no clinical column {column!r}. {remedy}")
@@ -64,6 +63,13 @@ class Grouped(Result):
         return counts.set_axis(
             pd.Index([*map(str, values), "(missing)"], name=column)[counts.columns], axis=1
         )
+
+    def _named(self, numbers: "pd.Series[int]") -> "pd.Series[Any]":
+        """Groups that have names as categories, in the order of their numbers."""
+        if not (names := self.summary.get("group_names")):
+            return numbers
+        by_number = {int(number): name for number, name in names.items()}
+        return numbers.map(by_number).astype(pd.CategoricalDtype([by_number[n] for n in sorted(by_number)]))
 
 
 class Subtypes(Selection, Grouped):
@@ -88,17 +94,18 @@ class Subtypes(Selection, Grouped):
     @property
     def groups(self) -> pd.DataFrame:
         """By group: `size`, mean `silhouette` and, if measured, `stability`, and `small` for under 5."""
-        return self.read("groups").set_index("group")
+        groups = self.read("groups")
+        return groups.assign(group=self._named(groups["group"])).set_index("group")
 
     @property
     def means(self) -> pd.DataFrame:
         """Genes x groups, unscaled."""
-        return self.read("means").rename(columns=int).rename_axis(columns="group")
+        return self.read("means").set_axis(self.groups.index, axis="columns")
 
     @property
     def expression(self) -> pd.DataFrame:
         """The chosen genes x samples, as the dataset has them."""
-        return self._connection.table(pb.ReadChosenValuesRequest(id=self.id))
+        return self.read("expression")
 
     @property
     def gap(self) -> pd.DataFrame | None:
@@ -128,7 +135,7 @@ class Subtypes(Selection, Grouped):
     @cached_property
     def gene_linkage(self) -> NDArray[np.float64] | None:
         """The tree of `genes` (Pearson, average linkage). None for one gene, or over 10,000."""
-        tree = self._connection.table(pb.ReadChosenTreeRequest(id=self.id))
+        tree = self.read("gene_linkage")
         return as_linkage(tree) if len(tree) else None
 
     def _describe(self) -> str:

@@ -47,9 +47,8 @@ class Validation(Grouped):
     @cached_property
     def survival(self) -> Survival | None:
         """The test of the groups in the second cohort, where it has an outcome and enough are classified."""
-        return next(
-            (made for made in self.sources("result") if made.id == self.summary.get("survival")), None
-        )
+        id = self.summary.get("survival")
+        return next((self._fetch_input(input) for input in self._inputs if input.name == id), None)
 
     def _describe(self) -> str:
         tests = [f"{name} p {p:.3g}" for name, p in (("fit", self.fit_p), ("outcome", self.outcome_p)) if p]

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63leanclust/v1/admin.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\x12\n\x10GetStatusRequest\"\xd6\x02\n\x11GetStatusResponse\x12\x10\n\x08software\x18\x01 \x01(\t\x12\x14\n\x0cstore_format\x18\x02 \x01(\r\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x0c\n\x04role\x18\x04 \x01(\t\x12\x0f\n\x07started\x18\x05 \x01(\t\x12\x14\n\x0crunning_jobs\x18\x06 \x01(\r\x12\x13\n\x0bqueued_jobs\x18\x07 \x01(\r\x12\x10\n\x08\x65xecutor\x18\x08 \x01(\t\x12\x13\n\x0bstore_bytes\x18\t \x01(\x04\x12\x17\n\x0f\x66ree_disk_bytes\x18\n \x01(\x04\x12\x14\n\x0cmemory_bytes\x18\x0b \x01(\x04\x12<\n\x06limits\x18\x0c \x03(\x0b\x32,.cleanclust.v1.GetStatusResponse.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"\x0f\n\rAttachRequest\"\"\n\x0e\x41ttachResponse\x12\x10\n\x08stopping\x18\x01 \x01(\x08\"0\n\x12\x43reateTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\"$\n\x13\x43reateTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"E\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07\x63reated\x18\x03 \x01(\t\x12\x0f\n\x07revoked\x18\x04 \x01(\t\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTokensResponse\x12$\n\x06tokens\x18\x01 \x03(\x0b\x32\x14.cleanclust.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x11RenewTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"#\n\x12RenewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"\x0f\n\rBackupRequest\"0\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x10\n\x08\x63hecksum\x18\x02 \x01(\t\"\x13\n\x11\x43heckStoreRequest\"7\n\x12\x43heckStoreResponse\x12\x0f\n\x07\x63hecked\x18\x01 \x01(\r\x12\x10\n\x08problems\x18\x02 \x03(\t\"\x15\n\x13\x43ompactStoreRequest\"A\n\x14\x43ompactStoreResponse\x12\x14\n\x0c\x62ytes_before\x18\x01 \x01(\x04\x12\x13\n\x0b\x62ytes_after\x18\x02 \x01(\x04\x32\xa6\x06\n\x0c\x41\x64minService\x12T\n\tGetStatus\x12\x1f.cleanclust.v1.GetStatusRequest\x1a .cleanclust.v1.GetStatusResponse\"\x04\xa0\xbb\x18\x01\x12O\n\x06\x41ttach\x12\x1c.cleanclust.v1.AttachRequest\x1a\x1d.cleanclust.v1.AttachResponse\"\x04\xa0\xbb\x18\x03(\x01\x30\x01\x12Z\n\x0b\x43reateToken\x12!.cleanclust.v1.CreateTokenRequest\x1a\".cleanclust.v1.CreateTokenResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nListTokens\x12 .cleanclust.v1.ListTokensRequest\x1a!.cleanclust.v1.ListTokensResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nRenewToken\x12 .cleanclust.v1.RenewTokenRequest\x1a!.cleanclust.v1.RenewTokenResponse\"\x04\xa0\xbb\x18\x03\x12Z\n\x0bRevokeToken\x12!.cleanclust.v1.RevokeTokenRequest\x1a\".cleanclust.v1.RevokeTokenResponse\"\x04\xa0\xbb\x18\x03\x12M\n\x06\x42\x61\x63kup\x12\x1c.cleanclust.v1.BackupRequest\x1a\x1d.cleanclust.v1.BackupResponse\"\x04\xa0\xbb\x18\x03\x30\x01\x12W\n\nCheckStore\x12 .cleanclust.v1.CheckStoreRequest\x1a!.cleanclust.v1.CheckStoreResponse\"\x04\xa0\xbb\x18\x03\x12]\n\x0c\x43ompactStore\x12\".cleanclust.v1.CompactStoreRequest\x1a#.cleanclust.v1.CompactStoreResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63leanclust/v1/admin.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\x12\n\x10GetStatusRequest\"\xd6\x02\n\x11GetStatusResponse\x12\x10\n\x08software\x18\x01 \x01(\t\x12\x14\n\x0cstore_format\x18\x02 \x01(\r\x12\x0c\n\x04user\x18\x03 \x01(\t\x12\x0c\n\x04role\x18\x04 \x01(\t\x12\x0f\n\x07started\x18\x05 \x01(\t\x12\x14\n\x0crunning_jobs\x18\x06 \x01(\r\x12\x13\n\x0bqueued_jobs\x18\x07 \x01(\r\x12\x10\n\x08\x65xecutor\x18\x08 \x01(\t\x12\x13\n\x0bstore_bytes\x18\t \x01(\x04\x12\x17\n\x0f\x66ree_disk_bytes\x18\n \x01(\x04\x12\x14\n\x0cmemory_bytes\x18\x0b \x01(\x04\x12<\n\x06limits\x18\x0c \x03(\x0b\x32,.cleanclust.v1.GetStatusResponse.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"\x0f\n\rAttachRequest\"\"\n\x0e\x41ttachResponse\x12\x10\n\x08stopping\x18\x01 \x01(\x08\"_\n\x12\x43reateTokenRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12\x33\n\x04role\x18\x02 \x01(\tB%\xaa\xbb\x18!\n\x07\x61nalyst\x12\x06reader\x12\x07\x61nalyst\x12\x05\x61\x64min\"$\n\x13\x43reateTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"E\n\x05Token\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\x0f\n\x07\x63reated\x18\x03 \x01(\t\x12\x0f\n\x07revoked\x18\x04 \x01(\t\":\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x12ListTokensResponse\x12$\n\x06tokens\x18\x01 \x03(\x0b\x32\x14.cleanclust.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x11RenewTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"#\n\x12RenewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\"\n\x12RevokeTokenRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"\x0f\n\rBackupRequest\"0\n\x0e\x42\x61\x63kupResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x10\n\x08\x63hecksum\x18\x02 \x01(\t\"\x13\n\x11\x43heckStoreRequest\"7\n\x12\x43heckStoreResponse\x12\x0f\n\x07\x63hecked\x18\x01 \x01(\r\x12\x10\n\x08problems\x18\x02 \x03(\t\"\x15\n\x13\x43ompactStoreRequest\"A\n\x14\x43ompactStoreResponse\x12\x14\n\x0c\x62ytes_before\x18\x01 \x01(\x04\x12\x13\n\x0b\x62ytes_after\x18\x02 \x01(\x04\x32\xa6\x06\n\x0c\x41\x64minService\x12T\n\tGetStatus\x12\x1f.cleanclust.v1.GetStatusRequest\x1a .cleanclust.v1.GetStatusResponse\"\x04\xa0\xbb\x18\x01\x12O\n\x06\x41ttach\x12\x1c.cleanclust.v1.AttachRequest\x1a\x1d.cleanclust.v1.AttachResponse\"\x04\xa0\xbb\x18\x03(\x01\x30\x01\x12Z\n\x0b\x43reateToken\x12!.cleanclust.v1.CreateTokenRequest\x1a\".cleanclust.v1.CreateTokenResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nListTokens\x12 .cleanclust.v1.ListTokensRequest\x1a!.cleanclust.v1.ListTokensResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nRenewToken\x12 .cleanclust.v1.RenewTokenRequest\x1a!.cleanclust.v1.RenewTokenResponse\"\x04\xa0\xbb\x18\x03\x12Z\n\x0bRevokeToken\x12!.cleanclust.v1.RevokeTokenRequest\x1a\".cleanclust.v1.RevokeTokenResponse\"\x04\xa0\xbb\x18\x03\x12M\n\x06\x42\x61\x63kup\x12\x1c.cleanclust.v1.BackupRequest\x1a\x1d.cleanclust.v1.BackupResponse\"\x04\xa0\xbb\x18\x03\x30\x01\x12W\n\nCheckStore\x12 .cleanclust.v1.CheckStoreRequest\x1a!.cleanclust.v1.CheckStoreResponse\"\x04\xa0\xbb\x18\x03\x12]\n\x0c\x43ompactStore\x12\".cleanclust.v1.CompactStoreRequest\x1a#.cleanclust.v1.CompactStoreResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,6 +34,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GETSTATUSRESPONSE_LIMITSENTRY']._loaded_options = None
   _globals['_GETSTATUSRESPONSE_LIMITSENTRY']._serialized_options = b'8\001'
+  _globals['_CREATETOKENREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_CREATETOKENREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\002H\001'
+  _globals['_CREATETOKENREQUEST'].fields_by_name['role']._loaded_options = None
+  _globals['_CREATETOKENREQUEST'].fields_by_name['role']._serialized_options = b'\252\273\030!\n\007analyst\022\006reader\022\007analyst\022\005admin'
   _globals['_ADMINSERVICE'].methods_by_name['GetStatus']._loaded_options = None
   _globals['_ADMINSERVICE'].methods_by_name['GetStatus']._serialized_options = b'\240\273\030\001'
   _globals['_ADMINSERVICE'].methods_by_name['Attach']._loaded_options = None
@@ -63,35 +67,35 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ATTACHRESPONSE']._serialized_start=454
   _globals['_ATTACHRESPONSE']._serialized_end=488
   _globals['_CREATETOKENREQUEST']._serialized_start=490
-  _globals['_CREATETOKENREQUEST']._serialized_end=538
-  _globals['_CREATETOKENRESPONSE']._serialized_start=540
-  _globals['_CREATETOKENRESPONSE']._serialized_end=576
-  _globals['_TOKEN']._serialized_start=578
-  _globals['_TOKEN']._serialized_end=647
-  _globals['_LISTTOKENSREQUEST']._serialized_start=649
-  _globals['_LISTTOKENSREQUEST']._serialized_end=707
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=709
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=792
-  _globals['_RENEWTOKENREQUEST']._serialized_start=794
-  _globals['_RENEWTOKENREQUEST']._serialized_end=827
-  _globals['_RENEWTOKENRESPONSE']._serialized_start=829
-  _globals['_RENEWTOKENRESPONSE']._serialized_end=864
-  _globals['_REVOKETOKENREQUEST']._serialized_start=866
-  _globals['_REVOKETOKENREQUEST']._serialized_end=900
-  _globals['_REVOKETOKENRESPONSE']._serialized_start=902
-  _globals['_REVOKETOKENRESPONSE']._serialized_end=923
-  _globals['_BACKUPREQUEST']._serialized_start=925
-  _globals['_BACKUPREQUEST']._serialized_end=940
-  _globals['_BACKUPRESPONSE']._serialized_start=942
-  _globals['_BACKUPRESPONSE']._serialized_end=990
-  _globals['_CHECKSTOREREQUEST']._serialized_start=992
-  _globals['_CHECKSTOREREQUEST']._serialized_end=1011
-  _globals['_CHECKSTORERESPONSE']._serialized_start=1013
-  _globals['_CHECKSTORERESPONSE']._serialized_end=1068
-  _globals['_COMPACTSTOREREQUEST']._serialized_start=1070
-  _globals['_COMPACTSTOREREQUEST']._serialized_end=1091
-  _globals['_COMPACTSTORERESPONSE']._serialized_start=1093
-  _globals['_COMPACTSTORERESPONSE']._serialized_end=1158
-  _globals['_ADMINSERVICE']._serialized_start=1161
-  _globals['_ADMINSERVICE']._serialized_end=1967
+  _globals['_CREATETOKENREQUEST']._serialized_end=585
+  _globals['_CREATETOKENRESPONSE']._serialized_start=587
+  _globals['_CREATETOKENRESPONSE']._serialized_end=623
+  _globals['_TOKEN']._serialized_start=625
+  _globals['_TOKEN']._serialized_end=694
+  _globals['_LISTTOKENSREQUEST']._serialized_start=696
+  _globals['_LISTTOKENSREQUEST']._serialized_end=754
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=756
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=839
+  _globals['_RENEWTOKENREQUEST']._serialized_start=841
+  _globals['_RENEWTOKENREQUEST']._serialized_end=874
+  _globals['_RENEWTOKENRESPONSE']._serialized_start=876
+  _globals['_RENEWTOKENRESPONSE']._serialized_end=911
+  _globals['_REVOKETOKENREQUEST']._serialized_start=913
+  _globals['_REVOKETOKENREQUEST']._serialized_end=947
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=949
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=970
+  _globals['_BACKUPREQUEST']._serialized_start=972
+  _globals['_BACKUPREQUEST']._serialized_end=987
+  _globals['_BACKUPRESPONSE']._serialized_start=989
+  _globals['_BACKUPRESPONSE']._serialized_end=1037
+  _globals['_CHECKSTOREREQUEST']._serialized_start=1039
+  _globals['_CHECKSTOREREQUEST']._serialized_end=1058
+  _globals['_CHECKSTORERESPONSE']._serialized_start=1060
+  _globals['_CHECKSTORERESPONSE']._serialized_end=1115
+  _globals['_COMPACTSTOREREQUEST']._serialized_start=1117
+  _globals['_COMPACTSTOREREQUEST']._serialized_end=1138
+  _globals['_COMPACTSTORERESPONSE']._serialized_start=1140
+  _globals['_COMPACTSTORERESPONSE']._serialized_end=1205
+  _globals['_ADMINSERVICE']._serialized_start=1208
+  _globals['_ADMINSERVICE']._serialized_end=2014
 # @@protoc_insertion_point(module_scope)

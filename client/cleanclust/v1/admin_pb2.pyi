@@ -145,7 +145,7 @@ class CreateTokenRequest(google.protobuf.message.Message):
     name: builtins.str
     """Whose it is. Results record this name."""
     role: builtins.str
-    """`reader`, `analyst` or `admin`. Default `analyst`."""
+    """What the token may do."""
     def __init__(
         self,
         *,

@@ -26,13 +26,31 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/annotation.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x9f\x01\n\x12IngestGenesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12&\n\tgene_info\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12$\n\x07history\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x0f\n\x07species\x18\x04 \x03(\t\"6\n\x13IngestGenesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xec\x01\n\x0fIngestGoRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12%\n\x08ontology\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12(\n\x0b\x61nnotations\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x0f\n\x07species\x18\x04 \x03(\t\x12\x10\n\x08\x65vidence\x18\x05 \x03(\t\x12\x18\n\x10\x65xclude_evidence\x18\x06 \x03(\t\x12\x11\n\tregulates\x18\x07 \x01(\x08\x12\x0c\n\x04name\x18\x08 \x01(\t\"3\n\x10IngestGoResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"h\n\x17IngestHomologeneRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12!\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\";\n\x18IngestHomologeneResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"x\n\x16IngestOrthologsRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12!\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x0f\n\x07species\x18\x03 \x03(\t\":\n\x17IngestOrthologsResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xdc\x01\n\x11ImportSetsRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0c\n\x04name\x18\x02 \x01(\t\x12!\n\x04sets\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x0f\n\x07species\x18\x04 \x01(\t\x12\x0e\n\x06layout\x18\x05 \x01(\t\x12#\n\x06probes\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x16\n\tid_column\x18\x07 \x01(\rH\x00\x88\x01\x01\x42\x0c\n\n_id_column\"5\n\x12ImportSetsResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xee\x03\n\x11\x41nnotationService\x12Z\n\x0bIngestGenes\x12!.cleanclust.v1.IngestGenesRequest\x1a\".cleanclust.v1.IngestGenesResponse\"\x04\xa0\xbb\x18\x03\x12Q\n\x08IngestGo\x12\x1e.cleanclust.v1.IngestGoRequest\x1a\x1f.cleanclust.v1.IngestGoResponse\"\x04\xa0\xbb\x18\x03\x12i\n\x10IngestHomologene\x12&.cleanclust.v1.IngestHomologeneRequest\x1a\'.cleanclust.v1.IngestHomologeneResponse\"\x04\xa0\xbb\x18\x03\x12\x66\n\x0fIngestOrthologs\x12%.cleanclust.v1.IngestOrthologsRequest\x1a&.cleanclust.v1.IngestOrthologsResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nImportSets\x12 .cleanclust.v1.ImportSetsRequest\x1a!.cleanclust.v1.ImportSetsResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/annotation.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xae\x01\n\x12IngestGenesRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12&\n\tgene_info\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12$\n\x07history\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x1e\n\x07species\x18\x04 \x03(\tB\r\xaa\xbb\x18\tR\x07species\"6\n\x13IngestGenesResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\x8c\x02\n\x0fIngestGoRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12%\n\x08ontology\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12(\n\x0b\x61nnotations\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12%\n\x07species\x18\x04 \x03(\tB\x14\xaa\xbb\x18\x10\n\x05humanR\x07species\x12\x10\n\x08\x65vidence\x18\x05 \x03(\t\x12\x18\n\x10\x65xclude_evidence\x18\x06 \x03(\t\x12\x11\n\tregulates\x18\x07 \x01(\x08\x12\x16\n\x04name\x18\x08 \x01(\tB\x08\xaa\xbb\x18\x04\n\x02go\"3\n\x10IngestGoResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"h\n\x17IngestHomologeneRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12!\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\";\n\x18IngestHomologeneResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\x87\x01\n\x16IngestOrthologsRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12!\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x1e\n\x07species\x18\x03 \x03(\tB\r\xaa\xbb\x18\tR\x07species\":\n\x17IngestOrthologsResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xc3\x02\n\x11ImportSetsRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x14\n\x04name\x18\x02 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12)\n\x04sets\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12\x33\n\x07species\x18\x04 \x01(\tB\"\xaa\xbb\x18\x1e\x62\x1cImportDatasetRequest.species\x12\'\n\x06layout\x18\x05 \x01(\tB\x17\xaa\xbb\x18\x13\x12\x03gmt\x12\x03gmx\x12\x05pairsh\x01\x12#\n\x06probes\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x30\n\tid_column\x18\x07 \x01(\rB\x18\xaa\xbb\x18\x14!\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00\x00\x00@h\x01H\x00\x88\x01\x01\x42\x0c\n\n_id_column\"5\n\x12ImportSetsResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xee\x03\n\x11\x41nnotationService\x12Z\n\x0bIngestGenes\x12!.cleanclust.v1.IngestGenesRequest\x1a\".cleanclust.v1.IngestGenesResponse\"\x04\xa0\xbb\x18\x03\x12Q\n\x08IngestGo\x12\x1e.cleanclust.v1.IngestGoRequest\x1a\x1f.cleanclust.v1.IngestGoResponse\"\x04\xa0\xbb\x18\x03\x12i\n\x10IngestHomologene\x12&.cleanclust.v1.IngestHomologeneRequest\x1a\'.cleanclust.v1.IngestHomologeneResponse\"\x04\xa0\xbb\x18\x03\x12\x66\n\x0fIngestOrthologs\x12%.cleanclust.v1.IngestOrthologsRequest\x1a&.cleanclust.v1.IngestOrthologsResponse\"\x04\xa0\xbb\x18\x03\x12W\n\nImportSets\x12 .cleanclust.v1.ImportSetsRequest\x1a!.cleanclust.v1.ImportSetsResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cleanclust.v1.annotation_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_INGESTGENESREQUEST'].fields_by_name['species']._loaded_options = None
+  _globals['_INGESTGENESREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\tR\007species'
+  _globals['_INGESTGOREQUEST'].fields_by_name['species']._loaded_options = None
+  _globals['_INGESTGOREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\020\n\005humanR\007species'
+  _globals['_INGESTGOREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_INGESTGOREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\004\n\002go'
+  _globals['_INGESTORTHOLOGSREQUEST'].fields_by_name['species']._loaded_options = None
+  _globals['_INGESTORTHOLOGSREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\tR\007species'
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\002H\001'
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['sets']._loaded_options = None
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['sets']._serialized_options = b'\252\273\030\002H\001'
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['species']._loaded_options = None
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\036b\034ImportDatasetRequest.species'
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['layout']._loaded_options = None
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['layout']._serialized_options = b'\252\273\030\023\022\003gmt\022\003gmx\022\005pairsh\001'
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['id_column']._loaded_options = None
+  _globals['_IMPORTSETSREQUEST'].fields_by_name['id_column']._serialized_options = b'\252\273\030\024!\000\000\000\000\000\000\360?)\000\000\000\000\000\000\000@h\001'
   _globals['_ANNOTATIONSERVICE'].methods_by_name['IngestGenes']._loaded_options = None
   _globals['_ANNOTATIONSERVICE'].methods_by_name['IngestGenes']._serialized_options = b'\240\273\030\003'
   _globals['_ANNOTATIONSERVICE'].methods_by_name['IngestGo']._loaded_options = None
@@ -44,25 +62,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ANNOTATIONSERVICE'].methods_by_name['ImportSets']._loaded_options = None
   _globals['_ANNOTATIONSERVICE'].methods_by_name['ImportSets']._serialized_options = b'\240\273\030\002'
   _globals['_INGESTGENESREQUEST']._serialized_start=103
-  _globals['_INGESTGENESREQUEST']._serialized_end=262
-  _globals['_INGESTGENESRESPONSE']._serialized_start=264
-  _globals['_INGESTGENESRESPONSE']._serialized_end=318
-  _globals['_INGESTGOREQUEST']._serialized_start=321
-  _globals['_INGESTGOREQUEST']._serialized_end=557
-  _globals['_INGESTGORESPONSE']._serialized_start=559
-  _globals['_INGESTGORESPONSE']._serialized_end=610
-  _globals['_INGESTHOMOLOGENEREQUEST']._serialized_start=612
-  _globals['_INGESTHOMOLOGENEREQUEST']._serialized_end=716
-  _globals['_INGESTHOMOLOGENERESPONSE']._serialized_start=718
-  _globals['_INGESTHOMOLOGENERESPONSE']._serialized_end=777
-  _globals['_INGESTORTHOLOGSREQUEST']._serialized_start=779
-  _globals['_INGESTORTHOLOGSREQUEST']._serialized_end=899
-  _globals['_INGESTORTHOLOGSRESPONSE']._serialized_start=901
-  _globals['_INGESTORTHOLOGSRESPONSE']._serialized_end=959
-  _globals['_IMPORTSETSREQUEST']._serialized_start=962
-  _globals['_IMPORTSETSREQUEST']._serialized_end=1182
-  _globals['_IMPORTSETSRESPONSE']._serialized_start=1184
-  _globals['_IMPORTSETSRESPONSE']._serialized_end=1237
-  _globals['_ANNOTATIONSERVICE']._serialized_start=1240
-  _globals['_ANNOTATIONSERVICE']._serialized_end=1734
+  _globals['_INGESTGENESREQUEST']._serialized_end=277
+  _globals['_INGESTGENESRESPONSE']._serialized_start=279
+  _globals['_INGESTGENESRESPONSE']._serialized_end=333
+  _globals['_INGESTGOREQUEST']._serialized_start=336
+  _globals['_INGESTGOREQUEST']._serialized_end=604
+  _globals['_INGESTGORESPONSE']._serialized_start=606
+  _globals['_INGESTGORESPONSE']._serialized_end=657
+  _globals['_INGESTHOMOLOGENEREQUEST']._serialized_start=659
+  _globals['_INGESTHOMOLOGENEREQUEST']._serialized_end=763
+  _globals['_INGESTHOMOLOGENERESPONSE']._serialized_start=765
+  _globals['_INGESTHOMOLOGENERESPONSE']._serialized_end=824
+  _globals['_INGESTORTHOLOGSREQUEST']._serialized_start=827
+  _globals['_INGESTORTHOLOGSREQUEST']._serialized_end=962
+  _globals['_INGESTORTHOLOGSRESPONSE']._serialized_start=964
+  _globals['_INGESTORTHOLOGSRESPONSE']._serialized_end=1022
+  _globals['_IMPORTSETSREQUEST']._serialized_start=1025
+  _globals['_IMPORTSETSREQUEST']._serialized_end=1348
+  _globals['_IMPORTSETSRESPONSE']._serialized_start=1350
+  _globals['_IMPORTSETSRESPONSE']._serialized_end=1403
+  _globals['_ANNOTATIONSERVICE']._serialized_start=1406
+  _globals['_ANNOTATIONSERVICE']._serialized_end=1900
 # @@protoc_insertion_point(module_scope)

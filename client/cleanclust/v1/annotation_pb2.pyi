@@ -38,7 +38,7 @@ class IngestGenesRequest(google.protobuf.message.Message):
 
     @property
     def species(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Names or NCBI taxon ids. Default: each species of the file, or human for a download."""
+        """The species to load. By default each of the file's, or human for a download."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class IngestGoRequest(google.protobuf.message.Message):
     regulates: builtins.bool
     """Follow the three regulates relations as well as is_a and part_of, as Bioconductor does."""
     name: builtins.str
-    """The collection's name. Default `go`."""
+    """The collection's name."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -106,15 +106,15 @@ class IngestGoRequest(google.protobuf.message.Message):
 
     @property
     def species(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Names or NCBI taxon ids, which share one download. Default human."""
+        """One or more species, which share one download."""
 
     @property
     def evidence(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Keep only these evidence codes; `experimental` stands for all of that kind. Default: every code."""
+        """Keep only these evidence codes; experimental stands for all of that kind."""
 
     @property
     def exclude_evidence(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Leave out these evidence codes, such as `IEA`."""
+        """Leave out these evidence codes, such as IEA."""
 
     def __init__(
         self,
@@ -221,7 +221,7 @@ class IngestOrthologsRequest(google.protobuf.message.Message):
 
     @property
     def species(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The species to keep, by name or taxon id. Default: all that are known by name."""
+        """The species to keep. By default all that are known by name."""
 
     def __init__(
         self,
@@ -272,11 +272,11 @@ class ImportSetsRequest(google.protobuf.message.Message):
     name: builtins.str
     """The collection's name."""
     species: builtins.str
-    """A name or an NCBI taxon id."""
+    """As in `ImportDatasetRequest`."""
     layout: builtins.str
-    """`gmt`, `gmx` or `pairs`. Default: told by the file's name, or else by its shape."""
+    """The file's layout, where neither its name nor its shape tells."""
     id_column: builtins.int
-    """In GMT or GMX, whether a set's id is its field 1 or, as in Reactome's, 2. Default: told from them."""
+    """In GMT or GMX, whether a set's id is its field 1 or, as in Reactome's, 2. By default it is told from them."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""

@@ -26,19 +26,39 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63leanclust/v1/clean.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x9c\x02\n\x0c\x43leanRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x12\n\nclustering\x18\x02 \x01(\t\x12\x0c\n\x04sets\x18\x03 \x03(\t\x12\x19\n\x0cpermutations\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x05 \x01(\x04\x12\x14\n\x0c\x63luster_size\x18\x06 \x03(\r\x12\x10\n\x08set_size\x18\x07 \x03(\r\x12\x12\n\x05max_q\x18\x08 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nbackground\x18\t \x01(\t\x12\x18\n\x10\x62\x61\x63kground_genes\x18\n \x03(\t\x12\x10\n\x08universe\x18\x0b \x01(\tB\x0f\n\r_permutationsB\x08\n\x06_max_q\"0\n\rCleanResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2X\n\x0c\x43leanService\x12H\n\x05\x43lean\x12\x1b.cleanclust.v1.CleanRequest\x1a\x1c.cleanclust.v1.CleanResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63leanclust/v1/clean.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xec\x03\n\x0c\x43leanRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12+\n\nclustering\x18\x02 \x01(\tB\x17\xaa\xbb\x18\x13H\x01R\x0fgene clustering\x12!\n\x04sets\x18\x03 \x03(\tB\x13\xaa\xbb\x18\x0f@dH\x01R\tgene sets\x12$\n\x0cpermutations\x18\x04 \x01(\rB\t\xaa\xbb\x18\x05\n\x03\x31\x30\x30H\x00\x88\x01\x01\x12\x17\n\x04seed\x18\x05 \x01(\x04\x42\t\xaa\xbb\x18\x05\n\x01\x30h\x01\x12&\n\x0c\x63luster_size\x18\x06 \x03(\rB\x10\xaa\xbb\x18\x0c\n\x02\x31\x30\n\x04\x31\x30\x30\x30h\x01\x12\"\n\x08set_size\x18\x07 \x03(\rB\x10\xaa\xbb\x18\x0c\n\x02\x31\x30\n\x04\x31\x30\x30\x30h\x01\x12\x31\n\x05max_q\x18\x08 \x01(\x01\x42\x1d\xaa\xbb\x18\x19\n\x03\x30.1)\x00\x00\x00\x00\x00\x00\xf0?1\x00\x00\x00\x00\x00\x00\x00\x00h\x01H\x01\x88\x01\x01\x12&\n\nbackground\x18\t \x01(\tB\x12\xaa\xbb\x18\x0eR\nbackgroundh\x01\x12.\n\x10\x62\x61\x63kground_genes\x18\n \x03(\tB\x14\xaa\xbb\x18\x10@\xf0\x93\tZ\nbackground\x12/\n\x08universe\x18\x0b \x01(\tB\x1d\xaa\xbb\x18\x19\x12\tannotated\x12\nbackgroundh\x01\x42\x0f\n\r_permutationsB\x08\n\x06_max_q\"0\n\rCleanResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xca\x01\n\x0c\x43leanService\x12\xb9\x01\n\x05\x43lean\x12\x1b.cleanclust.v1.CleanRequest\x1a\x1c.cleanclust.v1.CleanResponse\"u\xa0\xbb\x18\x02\xb2\xbb\x18\x0e\n\x0c\x63lean scores\xb2\xbb\x18!\n\tgene sets\x12\x07modules\x1a\x04node\"\x05genes\xb2\xbb\x18\x1c\n\x0cgene ranking\x12\x05genes\"\x05\x63lean\xba\xbb\x18\x07modules\xba\xbb\x18\x0bsignificantb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cleanclust.v1.clean_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['clustering']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['clustering']._serialized_options = b'\252\273\030\023H\001R\017gene clustering'
+  _globals['_CLEANREQUEST'].fields_by_name['sets']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['sets']._serialized_options = b'\252\273\030\017@dH\001R\tgene sets'
+  _globals['_CLEANREQUEST'].fields_by_name['permutations']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['permutations']._serialized_options = b'\252\273\030\005\n\003100'
+  _globals['_CLEANREQUEST'].fields_by_name['seed']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['seed']._serialized_options = b'\252\273\030\005\n\0010h\001'
+  _globals['_CLEANREQUEST'].fields_by_name['cluster_size']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['cluster_size']._serialized_options = b'\252\273\030\014\n\00210\n\0041000h\001'
+  _globals['_CLEANREQUEST'].fields_by_name['set_size']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['set_size']._serialized_options = b'\252\273\030\014\n\00210\n\0041000h\001'
+  _globals['_CLEANREQUEST'].fields_by_name['max_q']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['max_q']._serialized_options = b'\252\273\030\031\n\0030.1)\000\000\000\000\000\000\360?1\000\000\000\000\000\000\000\000h\001'
+  _globals['_CLEANREQUEST'].fields_by_name['background']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['background']._serialized_options = b'\252\273\030\016R\nbackgroundh\001'
+  _globals['_CLEANREQUEST'].fields_by_name['background_genes']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['background_genes']._serialized_options = b'\252\273\030\020@\360\223\tZ\nbackground'
+  _globals['_CLEANREQUEST'].fields_by_name['universe']._loaded_options = None
+  _globals['_CLEANREQUEST'].fields_by_name['universe']._serialized_options = b'\252\273\030\031\022\tannotated\022\nbackgroundh\001'
   _globals['_CLEANSERVICE'].methods_by_name['Clean']._loaded_options = None
-  _globals['_CLEANSERVICE'].methods_by_name['Clean']._serialized_options = b'\240\273\030\002'
+  _globals['_CLEANSERVICE'].methods_by_name['Clean']._serialized_options = b'\240\273\030\002\262\273\030\016\n\014clean scores\262\273\030!\n\tgene sets\022\007modules\032\004node\"\005genes\262\273\030\034\n\014gene ranking\022\005genes\"\005clean\272\273\030\007modules\272\273\030\013significant'
   _globals['_CLEANREQUEST']._serialized_start=98
-  _globals['_CLEANREQUEST']._serialized_end=382
-  _globals['_CLEANRESPONSE']._serialized_start=384
-  _globals['_CLEANRESPONSE']._serialized_end=432
-  _globals['_CLEANSERVICE']._serialized_start=434
-  _globals['_CLEANSERVICE']._serialized_end=522
+  _globals['_CLEANREQUEST']._serialized_end=590
+  _globals['_CLEANRESPONSE']._serialized_start=592
+  _globals['_CLEANRESPONSE']._serialized_end=640
+  _globals['_CLEANSERVICE']._serialized_start=643
+  _globals['_CLEANSERVICE']._serialized_end=845
 # @@protoc_insertion_point(module_scope)

@@ -32,18 +32,18 @@ class CleanRequest(google.protobuf.message.Message):
     BACKGROUND_GENES_FIELD_NUMBER: builtins.int
     UNIVERSE_FIELD_NUMBER: builtins.int
     clustering: builtins.str
-    """The id of a clustering."""
+    """The tree or partition to score."""
     permutations: builtins.int
-    """Permutations of the gene ids behind the genes' p and q and the modules' q: 0 for none, or at least 20. Default 100."""
+    """Permutations of the gene ids, which test the genes and the modules: 0 for none, or at least 20."""
     seed: builtins.int
-    """Seeds the permutations. Default 0."""
+    """Seeds the permutations."""
     max_q: builtins.float
-    """A set counts in a cluster where its q is under this. Above 0, at most 1. Default 0.1."""
+    """A set counts in a cluster where its q is under this."""
     background: builtins.str
-    """Genes to add to the clustered ones as background: a dataset's name, or `genome` for the protein-coding."""
+    """Genes to add to the clustered ones as background: a dataset, a list, or genome for the protein-coding."""
     universe: builtins.str
-    """`annotated`, the background's genes in any eligible set, or all of the `background`.
-    Default: annotated, but background for a collection with under 10 eligible sets.
+    """The background's genes in any eligible set, or all of them. By default annotated, but background for a
+    collection with under 10 eligible sets.
     """
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
@@ -51,19 +51,19 @@ class CleanRequest(google.protobuf.message.Message):
 
     @property
     def sets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Collections, as in `go`, `go:bp`, `go@3` or `human/go`. Each is tested on its own."""
+        """Collections, as in go, go:bp, go@3 or human/go, or results that provide sets. Each is tested on its own."""
 
     @property
     def cluster_size(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The least and the most leaves of a cluster, or the least alone. Default 10 and 1,000."""
+        """The least and the most leaves of a cluster, or the least alone."""
 
     @property
     def set_size(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The least and the most background genes of an eligible set, or the least alone. Default 10 and 1,000."""
+        """The least and the most background genes of an eligible set, or the least alone."""
 
     @property
     def background_genes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The same as a list of ids, in place of `background`."""
+        """The background as a list of ids. A longer one would not fit in a result's message."""
 
     def __init__(
         self,

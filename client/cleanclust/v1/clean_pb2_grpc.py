@@ -41,6 +41,7 @@ class CleanServiceStub(object):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
     """
 
     def __init__(self, channel):
@@ -72,6 +73,7 @@ class CleanServiceServicer(object):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
     """
 
     def Clean(self, request, context):
@@ -113,6 +115,7 @@ class CleanService(object):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
     """
 
     @staticmethod

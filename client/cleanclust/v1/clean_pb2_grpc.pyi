@@ -33,6 +33,7 @@ class CleanServiceStub:
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -58,6 +59,7 @@ class CleanServiceAsyncStub:
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
     """
 
     Clean: grpc.aio.UnaryUnaryMultiCallable[
@@ -82,6 +84,7 @@ class CleanServiceServicer(metaclass=abc.ABCMeta):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
     """
 
     @abc.abstractmethod

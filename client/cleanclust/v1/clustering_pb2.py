@@ -26,43 +26,61 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/clustering.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xc4\x03\n\x0e\x43lusterRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\x0e\n\x06metric\x18\x03 \x01(\t\x12\x0e\n\x06method\x18\x04 \x01(\t\x12\x12\n\x05scale\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x03top\x18\x06 \x01(\rH\x01\x88\x01\x01\x12\x11\n\tall_genes\x18\x07 \x01(\x08\x12\r\n\x05genes\x18\x08 \x03(\t\x12\t\n\x01k\x18\t \x03(\r\x12\x13\n\x06starts\x18\n \x01(\rH\x02\x88\x01\x01\x12\x10\n\x08\x63ontexts\x18\x0b \x01(\t\x12\x13\n\x06\x63hains\x18\x0c \x01(\rH\x03\x88\x01\x01\x12\x13\n\x06sweeps\x18\r \x01(\rH\x04\x88\x01\x01\x12\x14\n\x07\x62urn_in\x18\x0e \x01(\rH\x05\x88\x01\x01\x12\x11\n\x04seed\x18\x0f \x01(\x04H\x06\x88\x01\x01\x12\x13\n\x06\x63\x65nter\x18\x10 \x01(\x08H\x07\x88\x01\x01\x12\x0e\n\x06\x66ilter\x18\x11 \x01(\t\x12\x10\n\x08unmapped\x18\x12 \x01(\tB\x08\n\x06_scaleB\x06\n\x04_topB\t\n\x07_startsB\t\n\x07_chainsB\t\n\x07_sweepsB\n\n\x08_burn_inB\x07\n\x05_seedB\t\n\x07_center\"2\n\x0f\x43lusterResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x02\n\x17ImportClusteringRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12$\n\x07linkage\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03ids\x18\x04 \x01(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x63\x64t\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03gtr\x18\x07 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x61tr\x18\x08 \x01(\x0b\x32\x13.cleanclust.v1.File\";\n\x18ImportClusteringResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"(\n\x1aReadClusteredMatrixRequest\x12\n\n\x02id\x18\x01 \x01(\t\"B\n\x1bReadClusteredMatrixResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"+\n\x0eReadPppRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"6\n\x0fReadPppResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk\"4\n\x15ReadSeparationRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontext\x18\x02 \x01(\t\"=\n\x16ReadSeparationResponse\x12#\n\x05\x63hunk\x18\x01 \x01(\x0b\x32\x14.cleanclust.v1.Chunk2\xfd\x03\n\x11\x43lusteringService\x12N\n\x07\x43luster\x12\x1d.cleanclust.v1.ClusterRequest\x1a\x1e.cleanclust.v1.ClusterResponse\"\x04\xa0\xbb\x18\x02\x12i\n\x10ImportClustering\x12&.cleanclust.v1.ImportClusteringRequest\x1a\'.cleanclust.v1.ImportClusteringResponse\"\x04\xa0\xbb\x18\x02\x12t\n\x13ReadClusteredMatrix\x12).cleanclust.v1.ReadClusteredMatrixRequest\x1a*.cleanclust.v1.ReadClusteredMatrixResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12P\n\x07ReadPpp\x12\x1d.cleanclust.v1.ReadPppRequest\x1a\x1e.cleanclust.v1.ReadPppResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12\x65\n\x0eReadSeparation\x12$.cleanclust.v1.ReadSeparationRequest\x1a%.cleanclust.v1.ReadSeparationResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/clustering.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x81\x07\n\x0e\x43lusterRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\x46\n\x06metric\x18\x03 \x01(\tB6\xaa\xbb\x18\x32\n\x07pearson\x12\x07pearson\x12\x08spearman\x12\teuclidean\x12\tmanhattan\x12M\n\x06method\x18\x04 \x01(\tB=\xaa\xbb\x18\x39\n\x07\x61verage\x12\x07\x61verage\x12\x08\x63omplete\x12\x06single\x12\x04ward\x12\x06kmeans\x12\x05\x63simm\x12\x1e\n\x05scale\x18\x05 \x01(\x08\x42\n\xaa\xbb\x18\x06\n\x04trueH\x00\x88\x01\x01\x12&\n\x03top\x18\x06 \x01(\rB\x14\xaa\xbb\x18\x10\n\x05\x31\x30\x30\x30\x30!\x00\x00\x00\x00\x00\x00\x00@H\x01\x88\x01\x01\x12\x1c\n\tall_genes\x18\x07 \x01(\x08\x42\t\xaa\xbb\x18\x05Z\x03top\x12\x1c\n\x05genes\x18\x08 \x03(\tB\r\xaa\xbb\x18\tR\x05genesh\x01\x12&\n\x01k\x18\t \x03(\rB\x1b\xaa\xbb\x18\x17!\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00@\x9f@@\xe8\x07h\x01\x12-\n\x06starts\x18\n \x01(\rB\x18\xaa\xbb\x18\x14!\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00@\x8f@h\x01H\x02\x88\x01\x01\x12N\n\x08\x63ontexts\x18\x0b \x01(\tB<\xaa\xbb\x18\x38\n\x06single\x12\x06single\x12\testimated\x1a\x11\x61 clinical columnR\x06\x63olumnh\x01\x12\x30\n\x06\x63hains\x18\x0c \x01(\rB\x1b\xaa\xbb\x18\x17\n\x01\x38!\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00\x00P@h\x01H\x03\x88\x01\x01\x12)\n\x06sweeps\x18\r \x01(\rB\x14\xaa\xbb\x18\x10\n\x03\x32\x30\x30!\x00\x00\x00\x00\x00\x00\xf0?h\x01H\x04\x88\x01\x01\x12\x1c\n\x07\x62urn_in\x18\x0e \x01(\rB\x06\xaa\xbb\x18\x02h\x01H\x05\x88\x01\x01\x12\x1c\n\x04seed\x18\x0f \x01(\x04\x42\t\xaa\xbb\x18\x05\n\x01\x30h\x01H\x06\x88\x01\x01\x12!\n\x06\x63\x65nter\x18\x10 \x01(\x08\x42\x0c\xaa\xbb\x18\x08\n\x04trueh\x01H\x07\x88\x01\x01\x12$\n\x06\x66ilter\x18\x11 \x01(\tB\x14\xaa\xbb\x18\x10\n\x02sd\x12\x02sd\x12\x04\x63opah\x01\x12*\n\x08unmapped\x18\x12 \x01(\tB\x18\xaa\xbb\x18\x14\n\x04last\x12\x04last\x12\x04keeph\x01\x42\x08\n\x06_scaleB\x06\n\x04_topB\t\n\x07_startsB\t\n\x07_chainsB\t\n\x07_sweepsB\n\n\x08_burn_inB\x07\n\x05_seedB\t\n\x07_center\"2\n\x0f\x43lusterResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xba\x02\n\x17ImportClusteringRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12$\n\x07linkage\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03ids\x18\x04 \x01(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x63\x64t\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03gtr\x18\x07 \x01(\x0b\x32\x13.cleanclust.v1.File\x12 \n\x03\x61tr\x18\x08 \x01(\x0b\x32\x13.cleanclust.v1.File\";\n\x18ImportClusteringResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x8b\x02\n\x11\x43lusteringService\x12l\n\x07\x43luster\x12\x1d.cleanclust.v1.ClusterRequest\x1a\x1e.cleanclust.v1.ClusterResponse\"\"\xa0\xbb\x18\x02\xb2\xbb\x18\x11\n\x0fgene clustering\xba\xbb\x18\x05genes\x12\x87\x01\n\x10ImportClustering\x12&.cleanclust.v1.ImportClusteringRequest\x1a\'.cleanclust.v1.ImportClusteringResponse\"\"\xa0\xbb\x18\x02\xb2\xbb\x18\x11\n\x0fgene clustering\xba\xbb\x18\x05genesb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cleanclust.v1.clustering_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['dataset']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['dataset']._serialized_options = b'\252\273\030\013H\001R\007dataset'
+  _globals['_CLUSTERREQUEST'].fields_by_name['metric']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['metric']._serialized_options = b'\252\273\0302\n\007pearson\022\007pearson\022\010spearman\022\teuclidean\022\tmanhattan'
+  _globals['_CLUSTERREQUEST'].fields_by_name['method']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['method']._serialized_options = b'\252\273\0309\n\007average\022\007average\022\010complete\022\006single\022\004ward\022\006kmeans\022\005csimm'
+  _globals['_CLUSTERREQUEST'].fields_by_name['scale']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['scale']._serialized_options = b'\252\273\030\006\n\004true'
+  _globals['_CLUSTERREQUEST'].fields_by_name['top']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['top']._serialized_options = b'\252\273\030\020\n\00510000!\000\000\000\000\000\000\000@'
+  _globals['_CLUSTERREQUEST'].fields_by_name['all_genes']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['all_genes']._serialized_options = b'\252\273\030\005Z\003top'
+  _globals['_CLUSTERREQUEST'].fields_by_name['genes']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['genes']._serialized_options = b'\252\273\030\tR\005genesh\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['k']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['k']._serialized_options = b'\252\273\030\027!\000\000\000\000\000\000\360?)\000\000\000\000\000@\237@@\350\007h\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['starts']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['starts']._serialized_options = b'\252\273\030\024!\000\000\000\000\000\000\360?)\000\000\000\000\000@\217@h\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['contexts']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['contexts']._serialized_options = b'\252\273\0308\n\006single\022\006single\022\testimated\032\021a clinical columnR\006columnh\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['chains']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['chains']._serialized_options = b'\252\273\030\027\n\0018!\000\000\000\000\000\000\360?)\000\000\000\000\000\000P@h\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['sweeps']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['sweeps']._serialized_options = b'\252\273\030\020\n\003200!\000\000\000\000\000\000\360?h\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['burn_in']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['burn_in']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['seed']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['seed']._serialized_options = b'\252\273\030\005\n\0010h\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['center']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['center']._serialized_options = b'\252\273\030\010\n\004trueh\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['filter']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['filter']._serialized_options = b'\252\273\030\020\n\002sd\022\002sd\022\004copah\001'
+  _globals['_CLUSTERREQUEST'].fields_by_name['unmapped']._loaded_options = None
+  _globals['_CLUSTERREQUEST'].fields_by_name['unmapped']._serialized_options = b'\252\273\030\024\n\004last\022\004last\022\004keeph\001'
+  _globals['_IMPORTCLUSTERINGREQUEST'].fields_by_name['dataset']._loaded_options = None
+  _globals['_IMPORTCLUSTERINGREQUEST'].fields_by_name['dataset']._serialized_options = b'\252\273\030\013H\001R\007dataset'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['Cluster']._loaded_options = None
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['Cluster']._serialized_options = b'\240\273\030\002'
+  _globals['_CLUSTERINGSERVICE'].methods_by_name['Cluster']._serialized_options = b'\240\273\030\002\262\273\030\021\n\017gene clustering\272\273\030\005genes'
   _globals['_CLUSTERINGSERVICE'].methods_by_name['ImportClustering']._loaded_options = None
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ImportClustering']._serialized_options = b'\240\273\030\002'
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadClusteredMatrix']._loaded_options = None
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadClusteredMatrix']._serialized_options = b'\240\273\030\001'
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadPpp']._loaded_options = None
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadPpp']._serialized_options = b'\240\273\030\001'
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadSeparation']._loaded_options = None
-  _globals['_CLUSTERINGSERVICE'].methods_by_name['ReadSeparation']._serialized_options = b'\240\273\030\001'
+  _globals['_CLUSTERINGSERVICE'].methods_by_name['ImportClustering']._serialized_options = b'\240\273\030\002\262\273\030\021\n\017gene clustering\272\273\030\005genes'
   _globals['_CLUSTERREQUEST']._serialized_start=103
-  _globals['_CLUSTERREQUEST']._serialized_end=555
-  _globals['_CLUSTERRESPONSE']._serialized_start=557
-  _globals['_CLUSTERRESPONSE']._serialized_end=607
-  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_start=610
-  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_end=907
-  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_start=909
-  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_end=968
-  _globals['_READCLUSTEREDMATRIXREQUEST']._serialized_start=970
-  _globals['_READCLUSTEREDMATRIXREQUEST']._serialized_end=1010
-  _globals['_READCLUSTEREDMATRIXRESPONSE']._serialized_start=1012
-  _globals['_READCLUSTEREDMATRIXRESPONSE']._serialized_end=1078
-  _globals['_READPPPREQUEST']._serialized_start=1080
-  _globals['_READPPPREQUEST']._serialized_end=1123
-  _globals['_READPPPRESPONSE']._serialized_start=1125
-  _globals['_READPPPRESPONSE']._serialized_end=1179
-  _globals['_READSEPARATIONREQUEST']._serialized_start=1181
-  _globals['_READSEPARATIONREQUEST']._serialized_end=1233
-  _globals['_READSEPARATIONRESPONSE']._serialized_start=1235
-  _globals['_READSEPARATIONRESPONSE']._serialized_end=1296
-  _globals['_CLUSTERINGSERVICE']._serialized_start=1299
-  _globals['_CLUSTERINGSERVICE']._serialized_end=1808
+  _globals['_CLUSTERREQUEST']._serialized_end=1000
+  _globals['_CLUSTERRESPONSE']._serialized_start=1002
+  _globals['_CLUSTERRESPONSE']._serialized_end=1052
+  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_start=1055
+  _globals['_IMPORTCLUSTERINGREQUEST']._serialized_end=1369
+  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_start=1371
+  _globals['_IMPORTCLUSTERINGRESPONSE']._serialized_end=1430
+  _globals['_CLUSTERINGSERVICE']._serialized_start=1433
+  _globals['_CLUSTERINGSERVICE']._serialized_end=1700
 # @@protoc_insertion_point(module_scope)

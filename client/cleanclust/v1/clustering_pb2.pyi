@@ -39,42 +39,42 @@ class ClusterRequest(google.protobuf.message.Message):
     FILTER_FIELD_NUMBER: builtins.int
     UNMAPPED_FIELD_NUMBER: builtins.int
     dataset: builtins.str
-    """A dataset's name, perhaps pinned: `unc@2`."""
+    """A dataset's name, perhaps pinned: unc@2."""
     metric: builtins.str
-    """pearson, spearman, euclidean or manhattan. Default: euclidean for ward, kmeans and csimm, otherwise pearson."""
+    """The distance between genes. The methods ward, kmeans and csimm take euclidean by default."""
     method: builtins.str
-    """average (the default), complete, single, ward, kmeans or csimm."""
+    """A linkage, or another way to cluster."""
     scale: builtins.bool
-    """Whether each gene is divided by its standard deviation after centring. Default true."""
+    """Divide each gene by its standard deviation."""
     top: builtins.int
-    """How many genes the filter keeps. Default 10,000."""
+    """How many genes the filter keeps."""
     all_genes: builtins.bool
-    """Leaves out the filter, in place of `top`."""
+    """Keep all the genes that are expressed."""
     starts: builtins.int
-    """For kmeans: the starts for each k, of which the best is kept. Default 10 for one k, otherwise 1."""
+    """For kmeans: the starts for each k, of which the best is kept. By default 10 for one k, otherwise 1."""
     contexts: builtins.str
-    """For csimm: `single` (the default), `estimated`, or the clinical column that groups the samples."""
+    """For csimm: what groups the samples."""
     chains: builtins.int
-    """For csimm: the number of independent chains. Default 8."""
+    """For csimm: the number of independent chains."""
     sweeps: builtins.int
-    """For csimm: the sweeps of each chain, with the burn-in. Default 200."""
+    """For csimm: the sweeps of each chain, with the burn-in."""
     burn_in: builtins.int
-    """For csimm: the first sweeps, which give no draw. Default: half."""
+    """For csimm: the first sweeps, which give no draw. By default half of them."""
     seed: builtins.int
-    """The seed of kmeans and csimm. Default 0."""
+    """Seeds kmeans and csimm."""
     center: builtins.bool
-    """Whether each gene's median is subtracted. Default true."""
+    """Subtract each gene's median."""
     filter: builtins.str
-    """What ranks the genes for `top`: `sd`, their standard deviation (the default), or the CLEAN paper's `copa`."""
+    """What ranks the genes for `top`: their standard deviation, or the CLEAN paper's COPA."""
     unmapped: builtins.str
-    """Rows with no gene are the first that `top` cuts (`last`, the default), or are ranked with the rest (`keep`)."""
+    """Whether rows with no gene rank last, or keep their place among the genes."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def genes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Considers only these genes, by row id, Entrez id or symbol. Default: all of the dataset's."""
+        """Consider only these genes, by row id, Entrez id or symbol."""
 
     @property
     def k(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
@@ -170,11 +170,11 @@ class ImportClusteringRequest(google.protobuf.message.Message):
 
     @property
     def ids(self) -> cleanclust.v1.common_pb2.File:
-        """One column with the row id of each leaf of `linkage`. Default: all of the dataset's rows, in order."""
+        """The row id of each leaf of `linkage`. By default all of the dataset's rows, in order."""
 
     @property
     def labels(self) -> cleanclust.v1.common_pb2.File:
-        """Two columns: a row id, and its group."""
+        """A flat partition: each row's id, and its group."""
 
     @property
     def cdt(self) -> cleanclust.v1.common_pb2.File:
@@ -182,7 +182,7 @@ class ImportClusteringRequest(google.protobuf.message.Message):
 
     @property
     def gtr(self) -> cleanclust.v1.common_pb2.File:
-        """The gene tree that was written with `cdt`."""
+        """The gene tree that was written with `cdt`. The Python client finds one that lies beside it."""
 
     @property
     def atr(self) -> cleanclust.v1.common_pb2.File:
@@ -225,130 +225,3 @@ class ImportClusteringResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
 
 global___ImportClusteringResponse = ImportClusteringResponse
-
-@typing.final
-class ReadClusteredMatrixRequest(google.protobuf.message.Message):
-    """Whose values to read."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    ID_FIELD_NUMBER: builtins.int
-    id: builtins.str
-    """The id of a clustering."""
-    def __init__(
-        self,
-        *,
-        id: builtins.str = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id"]) -> None: ...
-
-global___ReadClusteredMatrixRequest = ReadClusteredMatrixRequest
-
-@typing.final
-class ReadClusteredMatrixResponse(google.protobuf.message.Message):
-    """A piece of a table of genes x samples, in the order of the clustering's `genes`. Missing values are NaN."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    CHUNK_FIELD_NUMBER: builtins.int
-    @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next piece."""
-
-    def __init__(
-        self,
-        *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
-    ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
-
-global___ReadClusteredMatrixResponse = ReadClusteredMatrixResponse
-
-@typing.final
-class ReadPppRequest(google.protobuf.message.Message):
-    """Whose posterior pairwise probabilities to read."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    ID_FIELD_NUMBER: builtins.int
-    GENES_FIELD_NUMBER: builtins.int
-    id: builtins.str
-    """The id of a clustering."""
-    @property
-    def genes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Up to 5,000 of its genes, by row id, Entrez id or symbol. Default: all."""
-
-    def __init__(
-        self,
-        *,
-        id: builtins.str = ...,
-        genes: collections.abc.Iterable[builtins.str] | None = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["genes", b"genes", "id", b"id"]) -> None: ...
-
-global___ReadPppRequest = ReadPppRequest
-
-@typing.final
-class ReadPppResponse(google.protobuf.message.Message):
-    """A piece of a table of genes x genes, by row id, in the order asked for."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    CHUNK_FIELD_NUMBER: builtins.int
-    @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next piece."""
-
-    def __init__(
-        self,
-        *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
-    ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
-
-global___ReadPppResponse = ReadPppResponse
-
-@typing.final
-class ReadSeparationRequest(google.protobuf.message.Message):
-    """Which context to read."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    ID_FIELD_NUMBER: builtins.int
-    CONTEXT_FIELD_NUMBER: builtins.int
-    id: builtins.str
-    """The id of a clustering by csimm."""
-    context: builtins.str
-    """One of the columns of its `local_clusters`."""
-    def __init__(
-        self,
-        *,
-        id: builtins.str = ...,
-        context: builtins.str = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["context", b"context", "id", b"id"]) -> None: ...
-
-global___ReadSeparationRequest = ReadSeparationRequest
-
-@typing.final
-class ReadSeparationResponse(google.protobuf.message.Message):
-    """A piece of a table of clusters x clusters."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    CHUNK_FIELD_NUMBER: builtins.int
-    @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next piece."""
-
-    def __init__(
-        self,
-        *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
-    ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
-
-global___ReadSeparationResponse = ReadSeparationResponse

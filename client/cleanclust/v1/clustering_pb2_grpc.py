@@ -34,6 +34,9 @@ class ClusteringServiceStub(object):
     A tree by kmeans or csimm has `draws`: each leaf's cluster in each run or draw. One by csimm also has
     `clusters` (by gene), `contexts` (by sample), `local_clusters` (clusters x contexts), `chain_agreement`,
     `trace` and `local_draws`.
+    Made on request: `matrix`, the values as they were clustered; `ppp`, the share of draws or runs that put each
+    two genes together, for up to 5,000 `keys` (default: all); `separation`, the probability that the context in
+    `keys` tells each two clusters apart.
     """
 
     def __init__(self, channel):
@@ -52,21 +55,6 @@ class ClusteringServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_clustering__pb2.ImportClusteringRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ImportClusteringResponse.FromString,
                 _registered_method=True)
-        self.ReadClusteredMatrix = channel.unary_stream(
-                '/cleanclust.v1.ClusteringService/ReadClusteredMatrix',
-                request_serializer=cleanclust_dot_v1_dot_clustering__pb2.ReadClusteredMatrixRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ReadClusteredMatrixResponse.FromString,
-                _registered_method=True)
-        self.ReadPpp = channel.unary_stream(
-                '/cleanclust.v1.ClusteringService/ReadPpp',
-                request_serializer=cleanclust_dot_v1_dot_clustering__pb2.ReadPppRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ReadPppResponse.FromString,
-                _registered_method=True)
-        self.ReadSeparation = channel.unary_stream(
-                '/cleanclust.v1.ClusteringService/ReadSeparation',
-                request_serializer=cleanclust_dot_v1_dot_clustering__pb2.ReadSeparationRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ReadSeparationResponse.FromString,
-                _registered_method=True)
 
 
 class ClusteringServiceServicer(object):
@@ -78,6 +66,9 @@ class ClusteringServiceServicer(object):
     A tree by kmeans or csimm has `draws`: each leaf's cluster in each run or draw. One by csimm also has
     `clusters` (by gene), `contexts` (by sample), `local_clusters` (clusters x contexts), `chain_agreement`,
     `trace` and `local_draws`.
+    Made on request: `matrix`, the values as they were clustered; `ppp`, the share of draws or runs that put each
+    two genes together, for up to 5,000 `keys` (default: all); `separation`, the probability that the context in
+    `keys` tells each two clusters apart.
     """
 
     def Cluster(self, request, context):
@@ -89,27 +80,6 @@ class ClusteringServiceServicer(object):
 
     def ImportClustering(self, request, context):
         """Stores a tree or a partition that was made elsewhere.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ReadClusteredMatrix(self, request, context):
-        """Streams the values of a clustering's genes, centred and scaled as they were clustered.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ReadPpp(self, request, context):
-        """Streams the share of draws (csimm) or runs (kmeans) that put each two of some genes together.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ReadSeparation(self, request, context):
-        """Streams the probability that a context of csimm tells each two clusters apart.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -128,21 +98,6 @@ def add_ClusteringServiceServicer_to_server(servicer, server):
                     request_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ImportClusteringRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_clustering__pb2.ImportClusteringResponse.SerializeToString,
             ),
-            'ReadClusteredMatrix': grpc.unary_stream_rpc_method_handler(
-                    servicer.ReadClusteredMatrix,
-                    request_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ReadClusteredMatrixRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_clustering__pb2.ReadClusteredMatrixResponse.SerializeToString,
-            ),
-            'ReadPpp': grpc.unary_stream_rpc_method_handler(
-                    servicer.ReadPpp,
-                    request_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ReadPppRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_clustering__pb2.ReadPppResponse.SerializeToString,
-            ),
-            'ReadSeparation': grpc.unary_stream_rpc_method_handler(
-                    servicer.ReadSeparation,
-                    request_deserializer=cleanclust_dot_v1_dot_clustering__pb2.ReadSeparationRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_clustering__pb2.ReadSeparationResponse.SerializeToString,
-            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'cleanclust.v1.ClusteringService', rpc_method_handlers)
@@ -160,6 +115,9 @@ class ClusteringService(object):
     A tree by kmeans or csimm has `draws`: each leaf's cluster in each run or draw. One by csimm also has
     `clusters` (by gene), `contexts` (by sample), `local_clusters` (clusters x contexts), `chain_agreement`,
     `trace` and `local_draws`.
+    Made on request: `matrix`, the values as they were clustered; `ppp`, the share of draws or runs that put each
+    two genes together, for up to 5,000 `keys` (default: all); `separation`, the probability that the context in
+    `keys` tells each two clusters apart.
     """
 
     @staticmethod
@@ -206,87 +164,6 @@ class ClusteringService(object):
             '/cleanclust.v1.ClusteringService/ImportClustering',
             cleanclust_dot_v1_dot_clustering__pb2.ImportClusteringRequest.SerializeToString,
             cleanclust_dot_v1_dot_clustering__pb2.ImportClusteringResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ReadClusteredMatrix(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/cleanclust.v1.ClusteringService/ReadClusteredMatrix',
-            cleanclust_dot_v1_dot_clustering__pb2.ReadClusteredMatrixRequest.SerializeToString,
-            cleanclust_dot_v1_dot_clustering__pb2.ReadClusteredMatrixResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ReadPpp(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/cleanclust.v1.ClusteringService/ReadPpp',
-            cleanclust_dot_v1_dot_clustering__pb2.ReadPppRequest.SerializeToString,
-            cleanclust_dot_v1_dot_clustering__pb2.ReadPppResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ReadSeparation(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/cleanclust.v1.ClusteringService/ReadSeparation',
-            cleanclust_dot_v1_dot_clustering__pb2.ReadSeparationRequest.SerializeToString,
-            cleanclust_dot_v1_dot_clustering__pb2.ReadSeparationResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -26,6 +26,9 @@ class ClusteringServiceStub:
     A tree by kmeans or csimm has `draws`: each leaf's cluster in each run or draw. One by csimm also has
     `clusters` (by gene), `contexts` (by sample), `local_clusters` (clusters x contexts), `chain_agreement`,
     `trace` and `local_draws`.
+    Made on request: `matrix`, the values as they were clustered; `ppp`, the share of draws or runs that put each
+    two genes together, for up to 5,000 `keys` (default: all); `separation`, the probability that the context in
+    `keys` tells each two clusters apart.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -41,24 +44,6 @@ class ClusteringServiceStub:
     ]
     """Stores a tree or a partition that was made elsewhere."""
 
-    ReadClusteredMatrix: grpc.UnaryStreamMultiCallable[
-        cleanclust.v1.clustering_pb2.ReadClusteredMatrixRequest,
-        cleanclust.v1.clustering_pb2.ReadClusteredMatrixResponse,
-    ]
-    """Streams the values of a clustering's genes, centred and scaled as they were clustered."""
-
-    ReadPpp: grpc.UnaryStreamMultiCallable[
-        cleanclust.v1.clustering_pb2.ReadPppRequest,
-        cleanclust.v1.clustering_pb2.ReadPppResponse,
-    ]
-    """Streams the share of draws (csimm) or runs (kmeans) that put each two of some genes together."""
-
-    ReadSeparation: grpc.UnaryStreamMultiCallable[
-        cleanclust.v1.clustering_pb2.ReadSeparationRequest,
-        cleanclust.v1.clustering_pb2.ReadSeparationResponse,
-    ]
-    """Streams the probability that a context of csimm tells each two clusters apart."""
-
 class ClusteringServiceAsyncStub:
     """Makes and imports clusterings. Each is a result with these tables:
     `genes`, one row for each leaf: `id`, `gene_id`, `symbol`, `row` (in the dataset, from 0), and either
@@ -68,6 +53,9 @@ class ClusteringServiceAsyncStub:
     A tree by kmeans or csimm has `draws`: each leaf's cluster in each run or draw. One by csimm also has
     `clusters` (by gene), `contexts` (by sample), `local_clusters` (clusters x contexts), `chain_agreement`,
     `trace` and `local_draws`.
+    Made on request: `matrix`, the values as they were clustered; `ppp`, the share of draws or runs that put each
+    two genes together, for up to 5,000 `keys` (default: all); `separation`, the probability that the context in
+    `keys` tells each two clusters apart.
     """
 
     Cluster: grpc.aio.UnaryUnaryMultiCallable[
@@ -82,24 +70,6 @@ class ClusteringServiceAsyncStub:
     ]
     """Stores a tree or a partition that was made elsewhere."""
 
-    ReadClusteredMatrix: grpc.aio.UnaryStreamMultiCallable[
-        cleanclust.v1.clustering_pb2.ReadClusteredMatrixRequest,
-        cleanclust.v1.clustering_pb2.ReadClusteredMatrixResponse,
-    ]
-    """Streams the values of a clustering's genes, centred and scaled as they were clustered."""
-
-    ReadPpp: grpc.aio.UnaryStreamMultiCallable[
-        cleanclust.v1.clustering_pb2.ReadPppRequest,
-        cleanclust.v1.clustering_pb2.ReadPppResponse,
-    ]
-    """Streams the share of draws (csimm) or runs (kmeans) that put each two of some genes together."""
-
-    ReadSeparation: grpc.aio.UnaryStreamMultiCallable[
-        cleanclust.v1.clustering_pb2.ReadSeparationRequest,
-        cleanclust.v1.clustering_pb2.ReadSeparationResponse,
-    ]
-    """Streams the probability that a context of csimm tells each two clusters apart."""
-
 class ClusteringServiceServicer(metaclass=abc.ABCMeta):
     """Makes and imports clusterings. Each is a result with these tables:
     `genes`, one row for each leaf: `id`, `gene_id`, `symbol`, `row` (in the dataset, from 0), and either
@@ -109,6 +79,9 @@ class ClusteringServiceServicer(metaclass=abc.ABCMeta):
     A tree by kmeans or csimm has `draws`: each leaf's cluster in each run or draw. One by csimm also has
     `clusters` (by gene), `contexts` (by sample), `local_clusters` (clusters x contexts), `chain_agreement`,
     `trace` and `local_draws`.
+    Made on request: `matrix`, the values as they were clustered; `ppp`, the share of draws or runs that put each
+    two genes together, for up to 5,000 `keys` (default: all); `separation`, the probability that the context in
+    `keys` tells each two clusters apart.
     """
 
     @abc.abstractmethod
@@ -126,29 +99,5 @@ class ClusteringServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.clustering_pb2.ImportClusteringResponse, collections.abc.Awaitable[cleanclust.v1.clustering_pb2.ImportClusteringResponse]]:
         """Stores a tree or a partition that was made elsewhere."""
-
-    @abc.abstractmethod
-    def ReadClusteredMatrix(
-        self,
-        request: cleanclust.v1.clustering_pb2.ReadClusteredMatrixRequest,
-        context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.clustering_pb2.ReadClusteredMatrixResponse], collections.abc.AsyncIterator[cleanclust.v1.clustering_pb2.ReadClusteredMatrixResponse]]:
-        """Streams the values of a clustering's genes, centred and scaled as they were clustered."""
-
-    @abc.abstractmethod
-    def ReadPpp(
-        self,
-        request: cleanclust.v1.clustering_pb2.ReadPppRequest,
-        context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.clustering_pb2.ReadPppResponse], collections.abc.AsyncIterator[cleanclust.v1.clustering_pb2.ReadPppResponse]]:
-        """Streams the share of draws (csimm) or runs (kmeans) that put each two of some genes together."""
-
-    @abc.abstractmethod
-    def ReadSeparation(
-        self,
-        request: cleanclust.v1.clustering_pb2.ReadSeparationRequest,
-        context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.clustering_pb2.ReadSeparationResponse], collections.abc.AsyncIterator[cleanclust.v1.clustering_pb2.ReadSeparationResponse]]:
-        """Streams the probability that a context of csimm tells each two clusters apart."""
 
 def add_ClusteringServiceServicer_to_server(servicer: ClusteringServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

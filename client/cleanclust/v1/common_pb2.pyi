@@ -49,102 +49,144 @@ ROLE_ADMIN: Role.ValueType  # 3
 """Also loads the lab's annotation, manages tokens and looks after the store."""
 global___Role = Role
 
-class _ColumnType:
-    ValueType = typing.NewType("ValueType", builtins.int)
-    V: typing_extensions.TypeAlias = ValueType
-
-class _ColumnTypeEnumTypeWrapper(google.protobuf.internal.enum_type_wrapper._EnumTypeWrapper[_ColumnType.ValueType], builtins.type):
-    DESCRIPTOR: google.protobuf.descriptor.EnumDescriptor
-    COLUMN_TYPE_UNSPECIFIED: _ColumnType.ValueType  # 0
-    """Not sent."""
-    COLUMN_TYPE_FLOAT64: _ColumnType.ValueType  # 1
-    """Little-endian doubles; NaN is a missing value."""
-    COLUMN_TYPE_FLOAT32: _ColumnType.ValueType  # 2
-    """Little-endian floats; NaN is a missing value."""
-    COLUMN_TYPE_INT64: _ColumnType.ValueType  # 3
-    """Little-endian 64-bit integers."""
-    COLUMN_TYPE_INT32: _ColumnType.ValueType  # 4
-    """Little-endian 32-bit integers."""
-    COLUMN_TYPE_BOOL: _ColumnType.ValueType  # 5
-    """One byte a value, 0 or 1."""
-    COLUMN_TYPE_JSON: _ColumnType.ValueType  # 6
-    """One JSON array in UTF-8: text, lists, and whatever else has nulls."""
-
-class ColumnType(_ColumnType, metaclass=_ColumnTypeEnumTypeWrapper):
-    """How a column's values are packed."""
-
-COLUMN_TYPE_UNSPECIFIED: ColumnType.ValueType  # 0
-"""Not sent."""
-COLUMN_TYPE_FLOAT64: ColumnType.ValueType  # 1
-"""Little-endian doubles; NaN is a missing value."""
-COLUMN_TYPE_FLOAT32: ColumnType.ValueType  # 2
-"""Little-endian floats; NaN is a missing value."""
-COLUMN_TYPE_INT64: ColumnType.ValueType  # 3
-"""Little-endian 64-bit integers."""
-COLUMN_TYPE_INT32: ColumnType.ValueType  # 4
-"""Little-endian 32-bit integers."""
-COLUMN_TYPE_BOOL: ColumnType.ValueType  # 5
-"""One byte a value, 0 or 1."""
-COLUMN_TYPE_JSON: ColumnType.ValueType  # 6
-"""One JSON array in UTF-8: text, lists, and whatever else has nulls."""
-global___ColumnType = ColumnType
-
 @typing.final
-class Column(google.protobuf.message.Message):
-    """The head of one column of a table, or of a block of numeric columns."""
+class Rule(google.protobuf.message.Message):
+    """What is allowed in a field. The server's checks, the commands' flags and the reference pages derive from it."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    DEFAULT_FIELD_NUMBER: builtins.int
+    CHOICES_FIELD_NUMBER: builtins.int
+    OR_ELSE_FIELD_NUMBER: builtins.int
+    MIN_FIELD_NUMBER: builtins.int
+    MAX_FIELD_NUMBER: builtins.int
+    ABOVE_FIELD_NUMBER: builtins.int
+    BELOW_FIELD_NUMBER: builtins.int
+    MAX_LENGTH_FIELD_NUMBER: builtins.int
+    REQUIRED_FIELD_NUMBER: builtins.int
     NAMES_FIELD_NUMBER: builtins.int
-    TYPE_FIELD_NUMBER: builtins.int
-    ROWS_FIELD_NUMBER: builtins.int
-    IS_INDEX_FIELD_NUMBER: builtins.int
-    type: global___ColumnType.ValueType
-    """How the values are packed."""
-    rows: builtins.int
-    """The number of rows."""
-    is_index: builtins.bool
-    """The column labels the rows."""
+    PART_OF_FIELD_NUMBER: builtins.int
+    LIKE_FIELD_NUMBER: builtins.int
+    RARE_FIELD_NUMBER: builtins.int
+    or_else: builtins.str
+    """What is allowed besides the `choices`, in words."""
+    min: builtins.float
+    """The least value."""
+    max: builtins.float
+    """The greatest value."""
+    above: builtins.float
+    """Values must be above this."""
+    below: builtins.float
+    """Values must be below this."""
+    max_length: builtins.int
+    """The most items of a list, or characters of a text."""
+    required: builtins.bool
+    """The field must be set."""
+    part_of: builtins.str
+    """The field is another form of this one. Front ends offer the two as one option."""
+    like: builtins.str
+    """The field, as in `ClusterRequest.top`, whose rule and help this one shares."""
+    rare: builtins.bool
+    """Few requests need it, so a form may fold it away."""
+    @property
+    def default(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The value of a field that is not set, as text. A list has several."""
+
+    @property
+    def choices(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The values that are allowed."""
+
     @property
     def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """One name, or several for a block whose values follow row by row. Empty for an index with no name."""
+        """What a value may name: `dataset`, `column` (of its clinical table), `species`, `genes` (a list of ids),
+        `background`, or one of the inputs of `Provided`. Where a result is named, a label or `latest` does too.
+        """
 
     def __init__(
         self,
         *,
+        default: collections.abc.Iterable[builtins.str] | None = ...,
+        choices: collections.abc.Iterable[builtins.str] | None = ...,
+        or_else: builtins.str = ...,
+        min: builtins.float | None = ...,
+        max: builtins.float | None = ...,
+        above: builtins.float | None = ...,
+        below: builtins.float | None = ...,
+        max_length: builtins.int = ...,
+        required: builtins.bool = ...,
         names: collections.abc.Iterable[builtins.str] | None = ...,
-        type: global___ColumnType.ValueType = ...,
-        rows: builtins.int = ...,
-        is_index: builtins.bool = ...,
+        part_of: builtins.str = ...,
+        like: builtins.str = ...,
+        rare: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["is_index", b"is_index", "names", b"names", "rows", b"rows", "type", b"type"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_above", b"_above", "_below", b"_below", "_max", b"_max", "_min", b"_min", "above", b"above", "below", b"below", "max", b"max", "min", b"min"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_above", b"_above", "_below", b"_below", "_max", b"_max", "_min", b"_min", "above", b"above", "below", b"below", "choices", b"choices", "default", b"default", "like", b"like", "max", b"max", "max_length", b"max_length", "min", b"min", "names", b"names", "or_else", b"or_else", "part_of", b"part_of", "rare", b"rare", "required", b"required"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_above", b"_above"]) -> typing.Literal["above"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_below", b"_below"]) -> typing.Literal["below"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_max", b"_max"]) -> typing.Literal["max"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_min", b"_min"]) -> typing.Literal["min"] | None: ...
 
-global___Column = Column
+global___Rule = Rule
 
 @typing.final
-class Chunk(google.protobuf.message.Message):
-    """A piece of a table. A table is a sequence of chunks, column after column."""
+class Provided(google.protobuf.message.Message):
+    """An input that a result offers to other analyses. They ask for the input, never for a kind of result."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-    COLUMN_FIELD_NUMBER: builtins.int
-    DATA_FIELD_NUMBER: builtins.int
-    data: builtins.bytes
-    """The next bytes of the column's values, at most 1 MiB."""
-    @property
-    def column(self) -> global___Column:
-        """Set where a new column begins. Otherwise `data` continues the column before."""
-
+    INPUT_FIELD_NUMBER: builtins.int
+    TABLE_FIELD_NUMBER: builtins.int
+    KEY_FIELD_NUMBER: builtins.int
+    VALUE_FIELD_NUMBER: builtins.int
+    input: builtins.str
+    """`gene clustering`, `gene sets`, `gene ranking`, `gene selection`, `sample groups` or `clean scores`."""
+    table: builtins.str
+    """For sets or a ranking, the table that holds them."""
+    key: builtins.str
+    """For sets, the column of their ids. Their names are the column `label` or `name`, or else the ids."""
+    value: builtins.str
+    """For sets, the column of row ids, single or in lists. For a ranking, the column of numbers."""
     def __init__(
         self,
         *,
-        column: global___Column | None = ...,
-        data: builtins.bytes = ...,
+        input: builtins.str = ...,
+        table: builtins.str = ...,
+        key: builtins.str = ...,
+        value: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["column", b"column"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["column", b"column", "data", b"data"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["input", b"input", "key", b"key", "table", b"table", "value", b"value"]) -> None: ...
 
-global___Chunk = Chunk
+global___Provided = Provided
+
+@typing.final
+class TablePiece(google.protobuf.message.Message):
+    """A piece of one of a reply's tables. A table's pieces, joined, are an Arrow IPC stream."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: builtins.int
+    DATA_FIELD_NUMBER: builtins.int
+    LAST_FIELD_NUMBER: builtins.int
+    table: builtins.str
+    """The table's name. Empty where the reply has only one."""
+    data: builtins.bytes
+    """The stream's next bytes, at most 1 MiB."""
+    last: builtins.bool
+    """The stream ends here. A later one of the same name holds further rows."""
+    def __init__(
+        self,
+        *,
+        table: builtins.str = ...,
+        data: builtins.bytes = ...,
+        last: builtins.bool = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["data", b"data", "last", b"last", "table", b"table"]) -> None: ...
+
+global___TablePiece = TablePiece
 
 @typing.final
 class Note(google.protobuf.message.Message):
@@ -200,7 +242,7 @@ class JobOptions(google.protobuf.message.Message):
     REQUEST_ID_FIELD_NUMBER: builtins.int
     PIN_FIELD_NUMBER: builtins.int
     reuse: builtins.bool
-    """Whether a stored result with the same provenance is returned instead of a new one. Default true."""
+    """Whether a stored result with the same provenance is returned instead of a new one."""
     request_id: builtins.str
     """A unique text that makes a retry safe: a second request with the same text returns the first's job."""
     @property
@@ -222,6 +264,15 @@ class JobOptions(google.protobuf.message.Message):
 
 global___JobOptions = JobOptions
 
+RULE_FIELD_NUMBER: builtins.int
 ROLE_FIELD_NUMBER: builtins.int
+PROVIDES_FIELD_NUMBER: builtins.int
+HEADLINE_FIELD_NUMBER: builtins.int
+rule: google.protobuf.internal.extension_dict._ExtensionFieldDescriptor[google.protobuf.descriptor_pb2.FieldOptions, global___Rule]
+"""The field's default, choices and range. Its comment is its help."""
 role: google.protobuf.internal.extension_dict._ExtensionFieldDescriptor[google.protobuf.descriptor_pb2.MethodOptions, global___Role.ValueType]
 """The least role that may call the RPC. Send the token as the header `authorization: Bearer TOKEN`."""
+provides: google.protobuf.internal.extension_dict._ExtensionFieldDescriptor[google.protobuf.descriptor_pb2.MethodOptions, google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Provided]]
+"""The inputs that the RPC's result provides."""
+headline: google.protobuf.internal.extension_dict._ExtensionFieldDescriptor[google.protobuf.descriptor_pb2.MethodOptions, google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]]
+"""The values of its result's summary that a listing shows."""

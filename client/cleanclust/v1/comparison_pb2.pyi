@@ -24,8 +24,8 @@ class CompareRequest(google.protobuf.message.Message):
     RESULTS_FIELD_NUMBER: builtins.int
     THRESHOLD_FIELD_NUMBER: builtins.int
     threshold: builtins.float
-    """A gene is significant when its score is above this. Default: when its permutation q is at most 0.05,
-    or, if some result has no permutations, when its score is above -log10 of that result's `max_q`.
+    """Call a gene significant when its score is above this. By default it is when its permutation q is at most 0.05
+    or, if some result has no permutations, when it passes that result's `max_q`.
     """
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
@@ -33,7 +33,7 @@ class CompareRequest(google.protobuf.message.Message):
 
     @property
     def results(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The ids of two or more CLEAN results."""
+        """Two or more CLEAN results."""
 
     def __init__(
         self,
@@ -88,38 +88,38 @@ class RankClusteringsRequest(google.protobuf.message.Message):
     FILTER_FIELD_NUMBER: builtins.int
     UNMAPPED_FIELD_NUMBER: builtins.int
     top: builtins.int
-    """How many genes the filter keeps, as in `Cluster`."""
+    """As in `ClusterRequest`."""
     all_genes: builtins.bool
-    """Leaves out the filter, in place of `top`."""
+    """As in `ClusterRequest`."""
     permutations: builtins.int
-    """The number of permutations, as in `Clean`."""
+    """As in `CleanRequest`."""
     seed: builtins.int
-    """The seed of CSIMM and of the permutations. Default 0."""
+    """Seeds csimm and the permutations."""
     threshold: builtins.float
-    """What makes a gene significant, as in `Compare`."""
+    """As in `CompareRequest`."""
     filter: builtins.str
-    """What ranks the genes for `top`, as in `Cluster`."""
+    """As in `ClusterRequest`."""
     unmapped: builtins.str
-    """How `top` treats rows with no gene, as in `Cluster`."""
+    """As in `ClusterRequest`."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def datasets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """One or more datasets."""
+        """The datasets."""
 
     @property
     def sets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The collections to score with, as in `Clean`."""
+        """As in `CleanRequest`."""
 
     @property
     def methods(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Any of csimm, euclidean and pearson, each of which is run scaled and unscaled. Default: all three."""
+        """The ways to cluster, each of which is run scaled and unscaled."""
 
     @property
     def genes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Considers only these genes, as in `Cluster`."""
+        """As in `ClusterRequest`."""
 
     def __init__(
         self,
@@ -183,16 +183,16 @@ class InformativeGenesRequest(google.protobuf.message.Message):
     label: builtins.str
     """The clinical column, in each dataset, that says which samples belong together."""
     top: builtins.int
-    """The length of the list by COPA. Default: that of the list of genes significant by CLEAN."""
+    """The length of the list by COPA. By default that of the list of genes significant by CLEAN."""
     threshold: builtins.float
-    """What makes a gene significant, as in `Compare`."""
+    """As in `CompareRequest`."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def results(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The ids of one or more CLEAN results. The samples of all their datasets are clustered together."""
+        """One or more CLEAN results. The samples of all their datasets are clustered together."""
 
     def __init__(
         self,
@@ -243,14 +243,14 @@ class CandidatesRequest(google.protobuf.message.Message):
     RESULTS_FIELD_NUMBER: builtins.int
     THRESHOLD_FIELD_NUMBER: builtins.int
     threshold: builtins.float
-    """What makes a cwCLEAN score high: as for significance in `Compare`."""
+    """As in `CompareRequest`."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def results(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The ids of one or more CLEAN results. A candidate must be one in each."""
+        """One or more CLEAN results. A candidate must be one in each."""
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ Expression datasets."""
 import builtins
 import cleanclust.v1.common_pb2
 import cleanclust.v1.job_pb2
+import cleanclust.v1.outcome_pb2
 import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
@@ -37,15 +38,17 @@ class ImportDatasetRequest(google.protobuf.message.Message):
     species: builtins.str
     """A common name, a scientific name or an NCBI taxon id."""
     transform: builtins.str
-    """`none`, `log2` (of x + 1), `log2_cpm` or `quantile` (then log2). Required where values look unlogged."""
+    """What to do to the values: nothing, log2 of x + 1, log2 of counts per million, or quantile normalisation and then
+    log2. Needed if a value is above 100.
+    """
     floor: builtins.float
-    """Lower values are raised to this before the transform. Required for the log of negative values."""
+    """Lower values are raised to this before the transform. Needed for the log of negative values."""
     transpose: builtins.bool
-    """Whether samples are in rows. Unset: they are in columns, and a table that seems otherwise is refused."""
+    """Whether samples are in rows. By default they are in columns, and a table that seems otherwise is refused."""
     clinical_by_position: builtins.bool
     """A clinical table that names no sample has its rows in the order of the samples."""
     id_column: builtins.str
-    """The column of ids, by its name or its number from 1. Unset: it is told by the values."""
+    """The column of ids, by its name or its number from 1. By default it is told by the values."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -64,7 +67,7 @@ class ImportDatasetRequest(google.protobuf.message.Message):
 
     @property
     def samples(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The samples to take, in the table's order: names, or patterns such as `*_count`. Unset: all that it has."""
+        """The samples to take, in the table's order: names, or patterns such as *_count. By default all."""
 
     def __init__(
         self,
@@ -235,7 +238,7 @@ class AddClinicalRequest(google.protobuf.message.Message):
     CLINICAL_BY_POSITION_FIELD_NUMBER: builtins.int
     REPLACE_FIELD_NUMBER: builtins.int
     dataset: builtins.str
-    """The dataset's name, perhaps with the version to start from: `unc@1`."""
+    """A dataset's name, perhaps pinned: unc@2."""
     clinical_by_position: builtins.bool
     """As in `ImportDatasetRequest`."""
     replace: builtins.bool
@@ -246,7 +249,7 @@ class AddClinicalRequest(google.protobuf.message.Message):
 
     @property
     def clinical(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.File]:
-        """As in `ImportDatasetRequest`. A column replaces a stored one of its name."""
+        """Tables with a row for each sample or patient, or CLS files. A column replaces a stored one of its name."""
 
     def __init__(
         self,
@@ -284,40 +287,57 @@ class AddClinicalResponse(google.protobuf.message.Message):
 global___AddClinicalResponse = AddClinicalResponse
 
 @typing.final
-class ReadDatasetGenesRequest(google.protobuf.message.Message):
-    """Names a dataset."""
+class NameOutcomeRequest(google.protobuf.message.Message):
+    """The outcome to name."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
+    OPTIONS_FIELD_NUMBER: builtins.int
     DATASET_FIELD_NUMBER: builtins.int
+    OUTCOME_FIELD_NUMBER: builtins.int
+    UNIT_FIELD_NUMBER: builtins.int
     dataset: builtins.str
-    """The dataset's name, perhaps with a version: `unc@2`."""
+    """A dataset's name, perhaps pinned: unc@2."""
+    unit: builtins.str
+    """The unit of its times, such as months."""
+    @property
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
+
+    @property
+    def outcome(self) -> cleanclust.v1.outcome_pb2.Outcome:
+        """Its name and columns. It replaces an outcome of the same name, or of the same columns and event values."""
+
     def __init__(
         self,
         *,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
         dataset: builtins.str = ...,
+        outcome: cleanclust.v1.outcome_pb2.Outcome | None = ...,
+        unit: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["dataset", b"dataset"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["dataset", b"dataset", "options", b"options", "outcome", b"outcome", "unit", b"unit"]) -> None: ...
 
-global___ReadDatasetGenesRequest = ReadDatasetGenesRequest
+global___NameOutcomeRequest = NameOutcomeRequest
 
 @typing.final
-class ReadDatasetGenesResponse(google.protobuf.message.Message):
-    """A piece of a table that is indexed by row id, with the columns gene_id, symbol, how and candidates."""
+class NameOutcomeResponse(google.protobuf.message.Message):
+    """The queued change."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-    CHUNK_FIELD_NUMBER: builtins.int
+    JOB_FIELD_NUMBER: builtins.int
     @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next chunk."""
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its release is the dataset's new version."""
 
     def __init__(
         self,
         *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
 
-global___ReadDatasetGenesResponse = ReadDatasetGenesResponse
+global___NameOutcomeResponse = NameOutcomeResponse

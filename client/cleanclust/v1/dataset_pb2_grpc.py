@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class DatasetServiceStub(object):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`.
+    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
     def __init__(self, channel):
@@ -50,15 +51,16 @@ class DatasetServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_dataset__pb2.AddClinicalRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.AddClinicalResponse.FromString,
                 _registered_method=True)
-        self.ReadDatasetGenes = channel.unary_stream(
-                '/cleanclust.v1.DatasetService/ReadDatasetGenes',
-                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.ReadDatasetGenesRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.ReadDatasetGenesResponse.FromString,
+        self.NameOutcome = channel.unary_unary(
+                '/cleanclust.v1.DatasetService/NameOutcome',
+                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeResponse.FromString,
                 _registered_method=True)
 
 
 class DatasetServiceServicer(object):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`.
+    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
     def ImportDataset(self, request, context):
@@ -82,8 +84,8 @@ class DatasetServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ReadDatasetGenes(self, request, context):
-        """Streams the gene of each row, by the newest gene table of the dataset's species.
+    def NameOutcome(self, request, context):
+        """Stores a dataset's next version, with the outcome in the `outcomes` of its summary.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -107,10 +109,10 @@ def add_DatasetServiceServicer_to_server(servicer, server):
                     request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.AddClinicalRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_dataset__pb2.AddClinicalResponse.SerializeToString,
             ),
-            'ReadDatasetGenes': grpc.unary_stream_rpc_method_handler(
-                    servicer.ReadDatasetGenes,
-                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.ReadDatasetGenesRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.ReadDatasetGenesResponse.SerializeToString,
+            'NameOutcome': grpc.unary_unary_rpc_method_handler(
+                    servicer.NameOutcome,
+                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -121,7 +123,8 @@ def add_DatasetServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class DatasetService(object):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`.
+    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
     @staticmethod
@@ -206,7 +209,7 @@ class DatasetService(object):
             _registered_method=True)
 
     @staticmethod
-    def ReadDatasetGenes(request,
+    def NameOutcome(request,
             target,
             options=(),
             channel_credentials=None,
@@ -216,12 +219,12 @@ class DatasetService(object):
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_stream(
+        return grpc.experimental.unary_unary(
             request,
             target,
-            '/cleanclust.v1.DatasetService/ReadDatasetGenes',
-            cleanclust_dot_v1_dot_dataset__pb2.ReadDatasetGenesRequest.SerializeToString,
-            cleanclust_dot_v1_dot_dataset__pb2.ReadDatasetGenesResponse.FromString,
+            '/cleanclust.v1.DatasetService/NameOutcome',
+            cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeRequest.SerializeToString,
+            cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeResponse.FromString,
             options,
             channel_credentials,
             insecure,

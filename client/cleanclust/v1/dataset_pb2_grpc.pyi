@@ -18,7 +18,9 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
     ...
 
 class DatasetServiceStub:
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`."""
+    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
+    """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
     ImportDataset: grpc.UnaryUnaryMultiCallable[
@@ -39,14 +41,16 @@ class DatasetServiceStub:
     ]
     """Stores a dataset with more clinical fields as its next version."""
 
-    ReadDatasetGenes: grpc.UnaryStreamMultiCallable[
-        cleanclust.v1.dataset_pb2.ReadDatasetGenesRequest,
-        cleanclust.v1.dataset_pb2.ReadDatasetGenesResponse,
+    NameOutcome: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.NameOutcomeRequest,
+        cleanclust.v1.dataset_pb2.NameOutcomeResponse,
     ]
-    """Streams the gene of each row, by the newest gene table of the dataset's species."""
+    """Stores a dataset's next version, with the outcome in the `outcomes` of its summary."""
 
 class DatasetServiceAsyncStub:
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`."""
+    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
+    """
 
     ImportDataset: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.dataset_pb2.ImportDatasetRequest,
@@ -66,14 +70,16 @@ class DatasetServiceAsyncStub:
     ]
     """Stores a dataset with more clinical fields as its next version."""
 
-    ReadDatasetGenes: grpc.aio.UnaryStreamMultiCallable[
-        cleanclust.v1.dataset_pb2.ReadDatasetGenesRequest,
-        cleanclust.v1.dataset_pb2.ReadDatasetGenesResponse,
+    NameOutcome: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.NameOutcomeRequest,
+        cleanclust.v1.dataset_pb2.NameOutcomeResponse,
     ]
-    """Streams the gene of each row, by the newest gene table of the dataset's species."""
+    """Stores a dataset's next version, with the outcome in the `outcomes` of its summary."""
 
 class DatasetServiceServicer(metaclass=abc.ABCMeta):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`."""
+    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
+    """
 
     @abc.abstractmethod
     def ImportDataset(
@@ -100,11 +106,11 @@ class DatasetServiceServicer(metaclass=abc.ABCMeta):
         """Stores a dataset with more clinical fields as its next version."""
 
     @abc.abstractmethod
-    def ReadDatasetGenes(
+    def NameOutcome(
         self,
-        request: cleanclust.v1.dataset_pb2.ReadDatasetGenesRequest,
+        request: cleanclust.v1.dataset_pb2.NameOutcomeRequest,
         context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.dataset_pb2.ReadDatasetGenesResponse], collections.abc.AsyncIterator[cleanclust.v1.dataset_pb2.ReadDatasetGenesResponse]]:
-        """Streams the gene of each row, by the newest gene table of the dataset's species."""
+    ) -> typing.Union[cleanclust.v1.dataset_pb2.NameOutcomeResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.NameOutcomeResponse]]:
+        """Stores a dataset's next version, with the outcome in the `outcomes` of its summary."""
 
 def add_DatasetServiceServicer_to_server(servicer: DatasetServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -29,30 +29,32 @@ class EnrichOptions(google.protobuf.message.Message):
     PIN_FIELD_NUMBER: builtins.int
     ENTREZ_FIELD_NUMBER: builtins.int
     background: builtins.str
-    """The genes that a list could have held: a dataset's name, or `genome` for the protein-coding genes."""
+    """The genes that a list could have held: a dataset, a list, or genome for the protein-coding. It is required, as
+    every p depends on it.
+    """
     species: builtins.str
-    """The lists' species. Default: the dataset's, or else the first collection's; a list in another
-    species' spelling is then refused.
+    """The lists' species. By default the dataset's, or else the first collection's; a list in another species'
+    spelling is then refused.
     """
     max_q: builtins.float
-    """Only sets with q under this; 1 gives every eligible set. Default 0.1."""
+    """List only the sets with q under this; 1 gives every eligible set."""
     entrez: builtins.bool
     """Take numbers as Entrez ids, even where they look like ranks or row numbers."""
     @property
     def sets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Collections, as in `go`, `go:bp`, `go@3` or `human/go`. q is adjusted within each."""
+        """As in `CleanRequest`."""
 
     @property
     def background_genes(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """The same as a list of ids. One of the two is required."""
+        """As in `CleanRequest`."""
 
     @property
     def set_size(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.int]:
-        """The least and the most background genes of an eligible set, or the least alone. Default 10 alone."""
+        """The least and the most background genes of an eligible set, or the least alone."""
 
     @property
     def pin(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Releases to use in place of the newest: `genes@1`."""
+        """Releases to use in place of the newest: genes@1."""
 
     def __init__(
         self,
@@ -71,41 +73,6 @@ class EnrichOptions(google.protobuf.message.Message):
     def WhichOneof(self, oneof_group: typing.Literal["_max_q", b"_max_q"]) -> typing.Literal["max_q"] | None: ...
 
 global___EnrichOptions = EnrichOptions
-
-@typing.final
-class EnrichPart(google.protobuf.message.Message):
-    """A piece of the reply."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    TABLE_FIELD_NUMBER: builtins.int
-    CHUNKS_FIELD_NUMBER: builtins.int
-    COMPLETE_FIELD_NUMBER: builtins.int
-    RESULT_FIELD_NUMBER: builtins.int
-    table: builtins.str
-    """The table that `chunks` belong to."""
-    complete: builtins.bool
-    """The chunks so far make a whole table. Any later one of that name holds further rows."""
-    @property
-    def chunks(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.Chunk]:
-        """Its next chunks."""
-
-    @property
-    def result(self) -> cleanclust.v1.record_pb2.Result:
-        """In the last part only: the parameters, the releases used and the notes. It has no id."""
-
-    def __init__(
-        self,
-        *,
-        table: builtins.str = ...,
-        chunks: collections.abc.Iterable[cleanclust.v1.common_pb2.Chunk] | None = ...,
-        complete: builtins.bool = ...,
-        result: cleanclust.v1.record_pb2.Result | None = ...,
-    ) -> None: ...
-    def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunks", b"chunks", "complete", b"complete", "result", b"result", "table", b"table"]) -> None: ...
-
-global___EnrichPart = EnrichPart
 
 @typing.final
 class EnrichRequest(google.protobuf.message.Message):
@@ -140,18 +107,24 @@ class EnrichResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-    PART_FIELD_NUMBER: builtins.int
+    PIECE_FIELD_NUMBER: builtins.int
+    RESULT_FIELD_NUMBER: builtins.int
     @property
-    def part(self) -> global___EnrichPart:
-        """The piece."""
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
+        """The next piece of a table."""
+
+    @property
+    def result(self) -> cleanclust.v1.record_pb2.Result:
+        """In the last reply only: the parameters, the releases used and the notes. It has no id."""
 
     def __init__(
         self,
         *,
-        part: global___EnrichPart | None = ...,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
+        result: cleanclust.v1.record_pb2.Result | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["part", b"part"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["part", b"part"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece", "result", b"result"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece", "result", b"result"]) -> None: ...
 
 global___EnrichResponse = EnrichResponse
 
@@ -212,17 +185,23 @@ class EnrichManyResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-    PART_FIELD_NUMBER: builtins.int
+    PIECE_FIELD_NUMBER: builtins.int
+    RESULT_FIELD_NUMBER: builtins.int
     @property
-    def part(self) -> global___EnrichPart:
-        """The piece."""
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
+        """The next piece of a table."""
+
+    @property
+    def result(self) -> cleanclust.v1.record_pb2.Result:
+        """In the last reply only: the parameters, the releases used and the notes. It has no id."""
 
     def __init__(
         self,
         *,
-        part: global___EnrichPart | None = ...,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
+        result: cleanclust.v1.record_pb2.Result | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["part", b"part"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["part", b"part"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece", "result", b"result"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece", "result", b"result"]) -> None: ...
 
 global___EnrichManyResponse = EnrichManyResponse

@@ -4,7 +4,6 @@ isort:skip_file
 Jobs, and the uploads that they read."""
 
 import builtins
-import cleanclust.v1.common_pb2
 import cleanclust.v1.record_pb2
 import collections.abc
 import google.protobuf.descriptor
@@ -75,6 +74,7 @@ class Job(google.protobuf.message.Message):
     RELEASES_FIELD_NUMBER: builtins.int
     CREATED_FIELD_NUMBER: builtins.int
     CREATED_BY_FIELD_NUMBER: builtins.int
+    ERROR_REASON_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The job's id."""
     kind: builtins.str
@@ -95,6 +95,8 @@ class Job(google.protobuf.message.Message):
     """When it was queued, in RFC 3339."""
     created_by: builtins.str
     """The name of the token that queued it."""
+    error_reason: builtins.str
+    """For a failed job, the stable name of the cause, such as `needs_transform`."""
     @property
     def result(self) -> cleanclust.v1.record_pb2.Result:
         """What a finished analysis made. Not set in listings."""
@@ -118,9 +120,10 @@ class Job(google.protobuf.message.Message):
         releases: collections.abc.Iterable[cleanclust.v1.record_pb2.Release] | None = ...,
         created: builtins.str = ...,
         created_by: builtins.str = ...,
+        error_reason: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["created", b"created", "created_by", b"created_by", "done", b"done", "error_message", b"error_message", "error_status", b"error_status", "id", b"id", "kind", b"kind", "releases", b"releases", "result", b"result", "stage", b"stage", "state", b"state", "total", b"total"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["created", b"created", "created_by", b"created_by", "done", b"done", "error_message", b"error_message", "error_reason", b"error_reason", "error_status", b"error_status", "id", b"id", "kind", b"kind", "releases", b"releases", "result", b"result", "stage", b"stage", "state", b"state", "total", b"total"]) -> None: ...
 
 global___Job = Job
 
@@ -289,26 +292,22 @@ class UploadRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     DATA_FIELD_NUMBER: builtins.int
-    CHUNK_FIELD_NUMBER: builtins.int
+    IS_TABLE_FIELD_NUMBER: builtins.int
     SIZE_FIELD_NUMBER: builtins.int
     data: builtins.bytes
-    """The next bytes of a file, plain or compressed, at most 1 MiB."""
+    """The next bytes, at most 1 MiB."""
+    is_table: builtins.bool
+    """In the first piece: the bytes are a table as an Arrow IPC stream, not a file as it was saved."""
     size: builtins.int
     """The whole size in bytes, where known, so that a file past the limit is refused at once."""
-    @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next piece of a table."""
-
     def __init__(
         self,
         *,
         data: builtins.bytes = ...,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
+        is_table: builtins.bool = ...,
         size: builtins.int = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk", "data", b"data", "piece", b"piece"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk", "data", b"data", "piece", b"piece", "size", b"size"]) -> None: ...
-    def WhichOneof(self, oneof_group: typing.Literal["piece", b"piece"]) -> typing.Literal["data", "chunk"] | None: ...
+    def ClearField(self, field_name: typing.Literal["data", b"data", "is_table", b"is_table", "size", b"size"]) -> None: ...
 
 global___UploadRequest = UploadRequest
 

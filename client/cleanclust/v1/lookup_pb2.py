@@ -26,13 +26,15 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import record_pb2 as cleanclust_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/lookup.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x1a\x63leanclust/v1/record.proto\"\x87\x01\n\x07GeneSet\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0e\n\x06set_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04part\x18\x04 \x01(\t\x12\x0b\n\x03url\x18\x05 \x01(\t\x12\x0c\n\x04size\x18\x06 \x01(\r\x12\x10\n\x08gene_ids\x18\x07 \x03(\t\x12\x0f\n\x07symbols\x18\x08 \x03(\t\"\xb6\x01\n\x0fListSetsRequest\x12\x0c\n\x04sets\x18\x01 \x03(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06set_id\x18\x03 \x01(\t\x12\x0c\n\x04gene\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\x12\x12\n\nwith_genes\x18\x06 \x01(\x08\x12\x0f\n\x07symbols\x18\x07 \x01(\x08\x12\x0b\n\x03pin\x18\x08 \x03(\t\x12\x11\n\tpage_size\x18\t \x01(\r\x12\x12\n\npage_token\x18\n \x01(\t\"\x9b\x01\n\x10ListSetsResponse\x12$\n\x04sets\x18\x01 \x03(\x0b\x32\x16.cleanclust.v1.GeneSet\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\"{\n\tSetChange\x12\x0e\n\x06set_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x63hange\x18\x03 \x01(\t\x12\x10\n\x08old_size\x18\x04 \x01(\r\x12\x10\n\x08new_size\x18\x05 \x01(\r\x12\x0e\n\x06gained\x18\x06 \x03(\t\x12\x0c\n\x04lost\x18\x07 \x03(\t\"v\n\x15ListSetChangesRequest\x12\x0b\n\x03old\x18\x01 \x01(\t\x12\x0b\n\x03new\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x0b\n\x03pin\x18\x04 \x03(\t\x12\x11\n\tpage_size\x18\x05 \x01(\r\x12\x12\n\npage_token\x18\x06 \x01(\t\"\xa6\x01\n\x16ListSetChangesResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.cleanclust.v1.SetChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\"X\n\x08MappedId\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07gene_id\x18\x02 \x01(\t\x12\x0e\n\x06symbol\x18\x03 \x01(\t\x12\x0b\n\x03how\x18\x04 \x01(\t\x12\x12\n\ncandidates\x18\x05 \x03(\t\"a\n\rMapIdsRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0b\n\x03pin\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x99\x01\n\x0eMapIdsResponse\x12$\n\x03ids\x18\x01 \x03(\x0b\x32\x17.cleanclust.v1.MappedId\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\"t\n\x13ReadGeneListRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tid_column\x18\x03 \x01(\t\x12\x13\n\x06header\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x0e\n\x06\x65ntrez\x18\x05 \x01(\x08\x42\t\n\x07_header\"G\n\x14ReadGeneListResponse\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\"\n\x05notes\x18\x02 \x03(\x0b\x32\x13.cleanclust.v1.Note\"\\\n\x0cOrthologPair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x15\n\rsource_symbol\x18\x03 \x01(\t\x12\x15\n\rtarget_symbol\x18\x04 \x01(\t\"\x8b\x01\n\x14ListOrthologsRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x12\n\none_to_one\x18\x04 \x01(\x08\x12\x0b\n\x03pin\x18\x05 \x03(\t\x12\x11\n\tpage_size\x18\x06 \x01(\r\x12\x12\n\npage_token\x18\x07 \x01(\t\"\xb4\x01\n\x15ListOrthologsResponse\x12*\n\x05pairs\x18\x01 \x03(\x0b\x32\x1b.cleanclust.v1.OrthologPair\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0c\n\x04lost\x18\x05 \x03(\t2\xd9\x03\n\rLookupService\x12Q\n\x08ListSets\x12\x1e.cleanclust.v1.ListSetsRequest\x1a\x1f.cleanclust.v1.ListSetsResponse\"\x04\xa0\xbb\x18\x01\x12\x63\n\x0eListSetChanges\x12$.cleanclust.v1.ListSetChangesRequest\x1a%.cleanclust.v1.ListSetChangesResponse\"\x04\xa0\xbb\x18\x01\x12K\n\x06MapIds\x12\x1c.cleanclust.v1.MapIdsRequest\x1a\x1d.cleanclust.v1.MapIdsResponse\"\x04\xa0\xbb\x18\x01\x12\x61\n\x0cReadGeneList\x12\".cleanclust.v1.ReadGeneListRequest\x1a#.cleanclust.v1.ReadGeneListResponse\"\x04\xa0\xbb\x18\x01(\x01\x30\x01\x12`\n\rListOrthologs\x12#.cleanclust.v1.ListOrthologsRequest\x1a$.cleanclust.v1.ListOrthologsResponse\"\x04\xa0\xbb\x18\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/lookup.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x1a\x63leanclust/v1/record.proto\"\x87\x01\n\x07GeneSet\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0e\n\x06set_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04part\x18\x04 \x01(\t\x12\x0b\n\x03url\x18\x05 \x01(\t\x12\x0c\n\x04size\x18\x06 \x01(\r\x12\x10\n\x08gene_ids\x18\x07 \x03(\t\x12\x0f\n\x07symbols\x18\x08 \x03(\t\"\xc7\x01\n\x0fListSetsRequest\x12\x1d\n\x04sets\x18\x01 \x03(\tB\x0f\xaa\xbb\x18\x0bR\tgene sets\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06set_id\x18\x03 \x01(\t\x12\x0c\n\x04gene\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\x12\x12\n\nwith_genes\x18\x06 \x01(\x08\x12\x0f\n\x07symbols\x18\x07 \x01(\x08\x12\x0b\n\x03pin\x18\x08 \x03(\t\x12\x11\n\tpage_size\x18\t \x01(\r\x12\x12\n\npage_token\x18\n \x01(\t\"\x9b\x01\n\x10ListSetsResponse\x12$\n\x04sets\x18\x01 \x03(\x0b\x32\x16.cleanclust.v1.GeneSet\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\"{\n\tSetChange\x12\x0e\n\x06set_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x63hange\x18\x03 \x01(\t\x12\x10\n\x08old_size\x18\x04 \x01(\r\x12\x10\n\x08new_size\x18\x05 \x01(\r\x12\x0e\n\x06gained\x18\x06 \x03(\t\x12\x0c\n\x04lost\x18\x07 \x03(\t\"v\n\x15ListSetChangesRequest\x12\x0b\n\x03old\x18\x01 \x01(\t\x12\x0b\n\x03new\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x0b\n\x03pin\x18\x04 \x03(\t\x12\x11\n\tpage_size\x18\x05 \x01(\r\x12\x12\n\npage_token\x18\x06 \x01(\t\"\xa6\x01\n\x16ListSetChangesResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.cleanclust.v1.SetChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\"X\n\x08MappedId\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07gene_id\x18\x02 \x01(\t\x12\x0e\n\x06symbol\x18\x03 \x01(\t\x12\x0b\n\x03how\x18\x04 \x01(\t\x12\x12\n\ncandidates\x18\x05 \x03(\t\"a\n\rMapIdsRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0b\n\x03pin\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"\x99\x01\n\x0eMapIdsResponse\x12$\n\x03ids\x18\x01 \x03(\x0b\x32\x17.cleanclust.v1.MappedId\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\"t\n\x13ReadGeneListRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tid_column\x18\x03 \x01(\t\x12\x13\n\x06header\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x0e\n\x06\x65ntrez\x18\x05 \x01(\x08\x42\t\n\x07_header\"G\n\x14ReadGeneListResponse\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\"\n\x05notes\x18\x02 \x03(\x0b\x32\x13.cleanclust.v1.Note\"\\\n\x0cOrthologPair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x15\n\rsource_symbol\x18\x03 \x01(\t\x12\x15\n\rtarget_symbol\x18\x04 \x01(\t\"\x8b\x01\n\x14ListOrthologsRequest\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0e\n\x06target\x18\x03 \x01(\t\x12\x12\n\none_to_one\x18\x04 \x01(\x08\x12\x0b\n\x03pin\x18\x05 \x03(\t\x12\x11\n\tpage_size\x18\x06 \x01(\r\x12\x12\n\npage_token\x18\x07 \x01(\t\"\xb4\x01\n\x15ListOrthologsResponse\x12*\n\x05pairs\x18\x01 \x03(\x0b\x32\x1b.cleanclust.v1.OrthologPair\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12$\n\x06inputs\x18\x03 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x04 \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0c\n\x04lost\x18\x05 \x03(\t\"4\n\x13\x44\x65scribeGeneRequest\x12\x0c\n\x04gene\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\"@\n\x14\x44\x65scribeGeneResponse\x12(\n\x05piece\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece\"C\n\x12\x44\x65scribeSetRequest\x12\x0e\n\x06set_id\x18\x01 \x01(\t\x12\x0c\n\x04sets\x18\x02 \x03(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\"?\n\x13\x44\x65scribeSetResponse\x12(\n\x05piece\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece2\x98\x05\n\rLookupService\x12Q\n\x08ListSets\x12\x1e.cleanclust.v1.ListSetsRequest\x1a\x1f.cleanclust.v1.ListSetsResponse\"\x04\xa0\xbb\x18\x01\x12\x63\n\x0eListSetChanges\x12$.cleanclust.v1.ListSetChangesRequest\x1a%.cleanclust.v1.ListSetChangesResponse\"\x04\xa0\xbb\x18\x01\x12K\n\x06MapIds\x12\x1c.cleanclust.v1.MapIdsRequest\x1a\x1d.cleanclust.v1.MapIdsResponse\"\x04\xa0\xbb\x18\x01\x12\x61\n\x0cReadGeneList\x12\".cleanclust.v1.ReadGeneListRequest\x1a#.cleanclust.v1.ReadGeneListResponse\"\x04\xa0\xbb\x18\x01(\x01\x30\x01\x12_\n\x0c\x44\x65scribeGene\x12\".cleanclust.v1.DescribeGeneRequest\x1a#.cleanclust.v1.DescribeGeneResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12\\\n\x0b\x44\x65scribeSet\x12!.cleanclust.v1.DescribeSetRequest\x1a\".cleanclust.v1.DescribeSetResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12`\n\rListOrthologs\x12#.cleanclust.v1.ListOrthologsRequest\x1a$.cleanclust.v1.ListOrthologsResponse\"\x04\xa0\xbb\x18\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cleanclust.v1.lookup_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_LISTSETSREQUEST'].fields_by_name['sets']._loaded_options = None
+  _globals['_LISTSETSREQUEST'].fields_by_name['sets']._serialized_options = b'\252\273\030\013R\tgene sets'
   _globals['_LOOKUPSERVICE'].methods_by_name['ListSets']._loaded_options = None
   _globals['_LOOKUPSERVICE'].methods_by_name['ListSets']._serialized_options = b'\240\273\030\001'
   _globals['_LOOKUPSERVICE'].methods_by_name['ListSetChanges']._loaded_options = None
@@ -41,36 +43,48 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LOOKUPSERVICE'].methods_by_name['MapIds']._serialized_options = b'\240\273\030\001'
   _globals['_LOOKUPSERVICE'].methods_by_name['ReadGeneList']._loaded_options = None
   _globals['_LOOKUPSERVICE'].methods_by_name['ReadGeneList']._serialized_options = b'\240\273\030\001'
+  _globals['_LOOKUPSERVICE'].methods_by_name['DescribeGene']._loaded_options = None
+  _globals['_LOOKUPSERVICE'].methods_by_name['DescribeGene']._serialized_options = b'\240\273\030\001'
+  _globals['_LOOKUPSERVICE'].methods_by_name['DescribeSet']._loaded_options = None
+  _globals['_LOOKUPSERVICE'].methods_by_name['DescribeSet']._serialized_options = b'\240\273\030\001'
   _globals['_LOOKUPSERVICE'].methods_by_name['ListOrthologs']._loaded_options = None
   _globals['_LOOKUPSERVICE'].methods_by_name['ListOrthologs']._serialized_options = b'\240\273\030\001'
   _globals['_GENESET']._serialized_start=102
   _globals['_GENESET']._serialized_end=237
   _globals['_LISTSETSREQUEST']._serialized_start=240
-  _globals['_LISTSETSREQUEST']._serialized_end=422
-  _globals['_LISTSETSRESPONSE']._serialized_start=425
-  _globals['_LISTSETSRESPONSE']._serialized_end=580
-  _globals['_SETCHANGE']._serialized_start=582
-  _globals['_SETCHANGE']._serialized_end=705
-  _globals['_LISTSETCHANGESREQUEST']._serialized_start=707
-  _globals['_LISTSETCHANGESREQUEST']._serialized_end=825
-  _globals['_LISTSETCHANGESRESPONSE']._serialized_start=828
-  _globals['_LISTSETCHANGESRESPONSE']._serialized_end=994
-  _globals['_MAPPEDID']._serialized_start=996
-  _globals['_MAPPEDID']._serialized_end=1084
-  _globals['_MAPIDSREQUEST']._serialized_start=1086
-  _globals['_MAPIDSREQUEST']._serialized_end=1183
-  _globals['_MAPIDSRESPONSE']._serialized_start=1186
-  _globals['_MAPIDSRESPONSE']._serialized_end=1339
-  _globals['_READGENELISTREQUEST']._serialized_start=1341
-  _globals['_READGENELISTREQUEST']._serialized_end=1457
-  _globals['_READGENELISTRESPONSE']._serialized_start=1459
-  _globals['_READGENELISTRESPONSE']._serialized_end=1530
-  _globals['_ORTHOLOGPAIR']._serialized_start=1532
-  _globals['_ORTHOLOGPAIR']._serialized_end=1624
-  _globals['_LISTORTHOLOGSREQUEST']._serialized_start=1627
-  _globals['_LISTORTHOLOGSREQUEST']._serialized_end=1766
-  _globals['_LISTORTHOLOGSRESPONSE']._serialized_start=1769
-  _globals['_LISTORTHOLOGSRESPONSE']._serialized_end=1949
-  _globals['_LOOKUPSERVICE']._serialized_start=1952
-  _globals['_LOOKUPSERVICE']._serialized_end=2425
+  _globals['_LISTSETSREQUEST']._serialized_end=439
+  _globals['_LISTSETSRESPONSE']._serialized_start=442
+  _globals['_LISTSETSRESPONSE']._serialized_end=597
+  _globals['_SETCHANGE']._serialized_start=599
+  _globals['_SETCHANGE']._serialized_end=722
+  _globals['_LISTSETCHANGESREQUEST']._serialized_start=724
+  _globals['_LISTSETCHANGESREQUEST']._serialized_end=842
+  _globals['_LISTSETCHANGESRESPONSE']._serialized_start=845
+  _globals['_LISTSETCHANGESRESPONSE']._serialized_end=1011
+  _globals['_MAPPEDID']._serialized_start=1013
+  _globals['_MAPPEDID']._serialized_end=1101
+  _globals['_MAPIDSREQUEST']._serialized_start=1103
+  _globals['_MAPIDSREQUEST']._serialized_end=1200
+  _globals['_MAPIDSRESPONSE']._serialized_start=1203
+  _globals['_MAPIDSRESPONSE']._serialized_end=1356
+  _globals['_READGENELISTREQUEST']._serialized_start=1358
+  _globals['_READGENELISTREQUEST']._serialized_end=1474
+  _globals['_READGENELISTRESPONSE']._serialized_start=1476
+  _globals['_READGENELISTRESPONSE']._serialized_end=1547
+  _globals['_ORTHOLOGPAIR']._serialized_start=1549
+  _globals['_ORTHOLOGPAIR']._serialized_end=1641
+  _globals['_LISTORTHOLOGSREQUEST']._serialized_start=1644
+  _globals['_LISTORTHOLOGSREQUEST']._serialized_end=1783
+  _globals['_LISTORTHOLOGSRESPONSE']._serialized_start=1786
+  _globals['_LISTORTHOLOGSRESPONSE']._serialized_end=1966
+  _globals['_DESCRIBEGENEREQUEST']._serialized_start=1968
+  _globals['_DESCRIBEGENEREQUEST']._serialized_end=2020
+  _globals['_DESCRIBEGENERESPONSE']._serialized_start=2022
+  _globals['_DESCRIBEGENERESPONSE']._serialized_end=2086
+  _globals['_DESCRIBESETREQUEST']._serialized_start=2088
+  _globals['_DESCRIBESETREQUEST']._serialized_end=2155
+  _globals['_DESCRIBESETRESPONSE']._serialized_start=2157
+  _globals['_DESCRIBESETRESPONSE']._serialized_end=2220
+  _globals['_LOOKUPSERVICE']._serialized_start=2223
+  _globals['_LOOKUPSERVICE']._serialized_end=2887
 # @@protoc_insertion_point(module_scope)

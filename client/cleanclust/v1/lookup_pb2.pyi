@@ -571,3 +571,95 @@ class ListOrthologsResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["inputs", b"inputs", "lost", b"lost", "next_page_token", b"next_page_token", "notes", b"notes", "pairs", b"pairs"]) -> None: ...
 
 global___ListOrthologsResponse = ListOrthologsResponse
+
+@typing.final
+class DescribeGeneRequest(google.protobuf.message.Message):
+    """Names a gene."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    GENE_FIELD_NUMBER: builtins.int
+    SPECIES_FIELD_NUMBER: builtins.int
+    gene: builtins.str
+    """Any id that maps."""
+    species: builtins.str
+    """Needed where the store holds several species."""
+    def __init__(
+        self,
+        *,
+        gene: builtins.str = ...,
+        species: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["gene", b"gene", "species", b"species"]) -> None: ...
+
+global___DescribeGeneRequest = DescribeGeneRequest
+
+@typing.final
+class DescribeGeneResponse(google.protobuf.message.Message):
+    """The next piece of the answer."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PIECE_FIELD_NUMBER: builtins.int
+    @property
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
+        """The piece."""
+
+    def __init__(
+        self,
+        *,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece"]) -> None: ...
+
+global___DescribeGeneResponse = DescribeGeneResponse
+
+@typing.final
+class DescribeSetRequest(google.protobuf.message.Message):
+    """Names a set."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    SET_ID_FIELD_NUMBER: builtins.int
+    SETS_FIELD_NUMBER: builtins.int
+    SPECIES_FIELD_NUMBER: builtins.int
+    set_id: builtins.str
+    """Its id, or else its name."""
+    species: builtins.str
+    """Needed where the store holds several species."""
+    @property
+    def sets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The collections to look in. Default: all."""
+
+    def __init__(
+        self,
+        *,
+        set_id: builtins.str = ...,
+        sets: collections.abc.Iterable[builtins.str] | None = ...,
+        species: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["set_id", b"set_id", "sets", b"sets", "species", b"species"]) -> None: ...
+
+global___DescribeSetRequest = DescribeSetRequest
+
+@typing.final
+class DescribeSetResponse(google.protobuf.message.Message):
+    """The next piece of the answer."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PIECE_FIELD_NUMBER: builtins.int
+    @property
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
+        """The piece."""
+
+    def __init__(
+        self,
+        *,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece"]) -> None: ...
+
+global___DescribeSetResponse = DescribeSetResponse

@@ -59,6 +59,16 @@ class LookupServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListResponse.FromString,
                 _registered_method=True)
+        self.DescribeGene = channel.unary_stream(
+                '/cleanclust.v1.LookupService/DescribeGene',
+                request_serializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeGeneRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeGeneResponse.FromString,
+                _registered_method=True)
+        self.DescribeSet = channel.unary_stream(
+                '/cleanclust.v1.LookupService/DescribeSet',
+                request_serializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetResponse.FromString,
+                _registered_method=True)
         self.ListOrthologs = channel.unary_unary(
                 '/cleanclust.v1.LookupService/ListOrthologs',
                 request_serializer=cleanclust_dot_v1_dot_lookup__pb2.ListOrthologsRequest.SerializeToString,
@@ -102,6 +112,20 @@ class LookupServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def DescribeGene(self, request, context):
+        """Tells all that the store knows of a gene. Tables: `gene` (one row), `sets`, `orthologs`, `datasets`, `results`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DescribeSet(self, request, context):
+        """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListOrthologs(self, request, context):
         """Lists pairs of orthologs.
         """
@@ -131,6 +155,16 @@ def add_LookupServiceServicer_to_server(servicer, server):
                     servicer.ReadGeneList,
                     request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListResponse.SerializeToString,
+            ),
+            'DescribeGene': grpc.unary_stream_rpc_method_handler(
+                    servicer.DescribeGene,
+                    request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeGeneRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeGeneResponse.SerializeToString,
+            ),
+            'DescribeSet': grpc.unary_stream_rpc_method_handler(
+                    servicer.DescribeSet,
+                    request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetResponse.SerializeToString,
             ),
             'ListOrthologs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOrthologs,
@@ -251,6 +285,60 @@ class LookupService(object):
             '/cleanclust.v1.LookupService/ReadGeneList',
             cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListRequest.SerializeToString,
             cleanclust_dot_v1_dot_lookup__pb2.ReadGeneListResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeGene(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cleanclust.v1.LookupService/DescribeGene',
+            cleanclust_dot_v1_dot_lookup__pb2.DescribeGeneRequest.SerializeToString,
+            cleanclust_dot_v1_dot_lookup__pb2.DescribeGeneResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DescribeSet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cleanclust.v1.LookupService/DescribeSet',
+            cleanclust_dot_v1_dot_lookup__pb2.DescribeSetRequest.SerializeToString,
+            cleanclust_dot_v1_dot_lookup__pb2.DescribeSetResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -50,6 +50,18 @@ class LookupServiceStub:
     ]
     """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored."""
 
+    DescribeGene: grpc.UnaryStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.DescribeGeneRequest,
+        cleanclust.v1.lookup_pb2.DescribeGeneResponse,
+    ]
+    """Tells all that the store knows of a gene. Tables: `gene` (one row), `sets`, `orthologs`, `datasets`, `results`."""
+
+    DescribeSet: grpc.UnaryStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.DescribeSetRequest,
+        cleanclust.v1.lookup_pb2.DescribeSetResponse,
+    ]
+    """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`."""
+
     ListOrthologs: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.lookup_pb2.ListOrthologsRequest,
         cleanclust.v1.lookup_pb2.ListOrthologsResponse,
@@ -87,6 +99,18 @@ class LookupServiceAsyncStub:
         cleanclust.v1.lookup_pb2.ReadGeneListResponse,
     ]
     """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored."""
+
+    DescribeGene: grpc.aio.UnaryStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.DescribeGeneRequest,
+        cleanclust.v1.lookup_pb2.DescribeGeneResponse,
+    ]
+    """Tells all that the store knows of a gene. Tables: `gene` (one row), `sets`, `orthologs`, `datasets`, `results`."""
+
+    DescribeSet: grpc.aio.UnaryStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.DescribeSetRequest,
+        cleanclust.v1.lookup_pb2.DescribeSetResponse,
+    ]
+    """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`."""
 
     ListOrthologs: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.lookup_pb2.ListOrthologsRequest,
@@ -133,6 +157,22 @@ class LookupServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.lookup_pb2.ReadGeneListResponse], collections.abc.AsyncIterator[cleanclust.v1.lookup_pb2.ReadGeneListResponse]]:
         """Reads a file of genes, in any encoding and container that a table may have. Nothing is stored."""
+
+    @abc.abstractmethod
+    def DescribeGene(
+        self,
+        request: cleanclust.v1.lookup_pb2.DescribeGeneRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.lookup_pb2.DescribeGeneResponse], collections.abc.AsyncIterator[cleanclust.v1.lookup_pb2.DescribeGeneResponse]]:
+        """Tells all that the store knows of a gene. Tables: `gene` (one row), `sets`, `orthologs`, `datasets`, `results`."""
+
+    @abc.abstractmethod
+    def DescribeSet(
+        self,
+        request: cleanclust.v1.lookup_pb2.DescribeSetRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.lookup_pb2.DescribeSetResponse], collections.abc.AsyncIterator[cleanclust.v1.lookup_pb2.DescribeSetResponse]]:
+        """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`."""
 
     @abc.abstractmethod
     def ListOrthologs(

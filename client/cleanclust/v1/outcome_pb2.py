@@ -23,24 +23,27 @@ _sym_db = _symbol_database.Default()
 
 
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
-from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/outcome.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x8f\x01\n\x07Outcome\x12\x0c\n\x04time\x18\x01 \x03(\t\x12\r\n\x05\x65vent\x18\x02 \x01(\t\x12\x13\n\x0b\x65vent_value\x18\x03 \x03(\t\x12\x16\n\x0e\x63\x65nsored_value\x18\x04 \x03(\t\x12\x0f\n\x07patient\x18\x05 \x01(\t\x12\x1b\n\x13\x61llow_missing_times\x18\x06 \x01(\x08\x12\x0c\n\x04name\x18\x07 \x01(\t\"\x88\x01\n\x12NameOutcomeRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x0f\n\x07\x64\x61taset\x18\x02 \x01(\t\x12\'\n\x07outcome\x18\x03 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\x0c\n\x04unit\x18\x04 \x01(\t\"6\n\x13NameOutcomeResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2l\n\x0eOutcomeService\x12Z\n\x0bNameOutcome\x12!.cleanclust.v1.NameOutcomeRequest\x1a\".cleanclust.v1.NameOutcomeResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/outcome.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\xd3\x01\n\x07Outcome\x12\x1a\n\x04time\x18\x01 \x03(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1b\n\x05\x65vent\x18\x02 \x01(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1b\n\x0b\x65vent_value\x18\x03 \x03(\tB\x06\xaa\xbb\x18\x02h\x01\x12\x1e\n\x0e\x63\x65nsored_value\x18\x04 \x03(\tB\x06\xaa\xbb\x18\x02h\x01\x12\x1f\n\x07patient\x18\x05 \x01(\tB\x0e\xaa\xbb\x18\nR\x06\x63olumnh\x01\x12#\n\x13\x61llow_missing_times\x18\x06 \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x0c\n\x04name\x18\x07 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cleanclust.v1.outcome_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_OUTCOMESERVICE'].methods_by_name['NameOutcome']._loaded_options = None
-  _globals['_OUTCOMESERVICE'].methods_by_name['NameOutcome']._serialized_options = b'\240\273\030\002'
-  _globals['_OUTCOME']._serialized_start=100
-  _globals['_OUTCOME']._serialized_end=243
-  _globals['_NAMEOUTCOMEREQUEST']._serialized_start=246
-  _globals['_NAMEOUTCOMEREQUEST']._serialized_end=382
-  _globals['_NAMEOUTCOMERESPONSE']._serialized_start=384
-  _globals['_NAMEOUTCOMERESPONSE']._serialized_end=438
-  _globals['_OUTCOMESERVICE']._serialized_start=440
-  _globals['_OUTCOMESERVICE']._serialized_end=548
+  _globals['_OUTCOME'].fields_by_name['time']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['time']._serialized_options = b'\252\273\030\010R\006column'
+  _globals['_OUTCOME'].fields_by_name['event']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['event']._serialized_options = b'\252\273\030\010R\006column'
+  _globals['_OUTCOME'].fields_by_name['event_value']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['event_value']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_OUTCOME'].fields_by_name['censored_value']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['censored_value']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_OUTCOME'].fields_by_name['patient']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['patient']._serialized_options = b'\252\273\030\nR\006columnh\001'
+  _globals['_OUTCOME'].fields_by_name['allow_missing_times']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['allow_missing_times']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_OUTCOME']._serialized_start=75
+  _globals['_OUTCOME']._serialized_end=286
 # @@protoc_insertion_point(module_scope)

@@ -3,7 +3,6 @@
 import grpc
 import warnings
 
-from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 GRPC_GENERATED_VERSION = '1.71.2'
 GRPC_VERSION = grpc.__version__
@@ -23,79 +22,3 @@ if _version_not_supported:
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
     )
-
-
-class OutcomeServiceStub(object):
-    """Named outcomes. docs/outcomes.md says how an outcome is read.
-    """
-
-    def __init__(self, channel):
-        """Constructor.
-
-        Args:
-            channel: A grpc.Channel.
-        """
-        self.NameOutcome = channel.unary_unary(
-                '/cleanclust.v1.OutcomeService/NameOutcome',
-                request_serializer=cleanclust_dot_v1_dot_outcome__pb2.NameOutcomeRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_outcome__pb2.NameOutcomeResponse.FromString,
-                _registered_method=True)
-
-
-class OutcomeServiceServicer(object):
-    """Named outcomes. docs/outcomes.md says how an outcome is read.
-    """
-
-    def NameOutcome(self, request, context):
-        """Stores a dataset's next version, with the outcome in the `outcomes` of its summary.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-
-def add_OutcomeServiceServicer_to_server(servicer, server):
-    rpc_method_handlers = {
-            'NameOutcome': grpc.unary_unary_rpc_method_handler(
-                    servicer.NameOutcome,
-                    request_deserializer=cleanclust_dot_v1_dot_outcome__pb2.NameOutcomeRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_outcome__pb2.NameOutcomeResponse.SerializeToString,
-            ),
-    }
-    generic_handler = grpc.method_handlers_generic_handler(
-            'cleanclust.v1.OutcomeService', rpc_method_handlers)
-    server.add_generic_rpc_handlers((generic_handler,))
-    server.add_registered_method_handlers('cleanclust.v1.OutcomeService', rpc_method_handlers)
-
-
- # This class is part of an EXPERIMENTAL API.
-class OutcomeService(object):
-    """Named outcomes. docs/outcomes.md says how an outcome is read.
-    """
-
-    @staticmethod
-    def NameOutcome(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/cleanclust.v1.OutcomeService/NameOutcome',
-            cleanclust_dot_v1_dot_outcome__pb2.NameOutcomeRequest.SerializeToString,
-            cleanclust_dot_v1_dot_outcome__pb2.NameOutcomeResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)

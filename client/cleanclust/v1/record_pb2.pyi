@@ -34,6 +34,7 @@ class Release(google.protobuf.message.Message):
     CREATED_FIELD_NUMBER: builtins.int
     CREATED_BY_FIELD_NUMBER: builtins.int
     OWNER_FIELD_NUMBER: builtins.int
+    PARENTS_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The id to read its tables with."""
     family: builtins.str
@@ -68,6 +69,10 @@ class Release(google.protobuf.message.Message):
     def tables(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The tables that `ReadTable` gives."""
 
+    @property
+    def parents(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """For a dataset that was made from others, their pinned names."""
+
     def __init__(
         self,
         *,
@@ -86,8 +91,9 @@ class Release(google.protobuf.message.Message):
         created: builtins.str = ...,
         created_by: builtins.str = ...,
         owner: builtins.str = ...,
+        parents: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["checksum", b"checksum", "created", b"created", "created_by", b"created_by", "family", b"family", "id", b"id", "name", b"name", "notes", b"notes", "owner", b"owner", "parameters_json", b"parameters_json", "source", b"source", "species", b"species", "summary_json", b"summary_json", "tables", b"tables", "taxon", b"taxon", "version", b"version"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["checksum", b"checksum", "created", b"created", "created_by", b"created_by", "family", b"family", "id", b"id", "name", b"name", "notes", b"notes", "owner", b"owner", "parameters_json", b"parameters_json", "parents", b"parents", "source", b"source", "species", b"species", "summary_json", b"summary_json", "tables", b"tables", "taxon", b"taxon", "version", b"version"]) -> None: ...
 
 global___Release = Release
 
@@ -101,6 +107,7 @@ class Input(google.protobuf.message.Message):
     NAME_FIELD_NUMBER: builtins.int
     TAXON_FIELD_NUMBER: builtins.int
     CHECKSUM_FIELD_NUMBER: builtins.int
+    ROLES_FIELD_NUMBER: builtins.int
     family: builtins.str
     """A release's family, or `result`."""
     name: builtins.str
@@ -109,6 +116,10 @@ class Input(google.protobuf.message.Message):
     """The release's NCBI taxon id, where it has one."""
     checksum: builtins.str
     """The release's checksum."""
+    @property
+    def roles(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """What it was to the result, such as `dataset` or `gene clustering`. Empty for an input of an input."""
+
     def __init__(
         self,
         *,
@@ -116,8 +127,9 @@ class Input(google.protobuf.message.Message):
         name: builtins.str = ...,
         taxon: builtins.int = ...,
         checksum: builtins.str = ...,
+        roles: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["checksum", b"checksum", "family", b"family", "name", b"name", "taxon", b"taxon"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["checksum", b"checksum", "family", b"family", "name", b"name", "roles", b"roles", "taxon", b"taxon"]) -> None: ...
 
 global___Input = Input
 
@@ -137,6 +149,9 @@ class Result(google.protobuf.message.Message):
     SOFTWARE_FIELD_NUMBER: builtins.int
     CREATED_FIELD_NUMBER: builtins.int
     CREATED_BY_FIELD_NUMBER: builtins.int
+    LABELS_FIELD_NUMBER: builtins.int
+    DISTINCTIVE_JSON_FIELD_NUMBER: builtins.int
+    HEADLINE_JSON_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The id, such as `clean-3f9a1c2e77b0`."""
     kind: builtins.str
@@ -151,6 +166,10 @@ class Result(google.protobuf.message.Message):
     """When it was stored, in RFC 3339."""
     created_by: builtins.str
     """The name of the token that asked for it."""
+    distinctive_json: builtins.str
+    """The parameters that differ from the defaults, as a JSON object."""
+    headline_json: builtins.str
+    """The values of the summary that say most, as a JSON object."""
     @property
     def inputs(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___Input]:
         """Everything that it was made from, directly or through other results."""
@@ -162,6 +181,10 @@ class Result(google.protobuf.message.Message):
     @property
     def tables(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The tables that `ReadTable` gives."""
+
+    @property
+    def labels(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The labels that stand for it."""
 
     def __init__(
         self,
@@ -176,8 +199,11 @@ class Result(google.protobuf.message.Message):
         software: builtins.str = ...,
         created: builtins.str = ...,
         created_by: builtins.str = ...,
+        labels: collections.abc.Iterable[builtins.str] | None = ...,
+        distinctive_json: builtins.str = ...,
+        headline_json: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["created", b"created", "created_by", b"created_by", "id", b"id", "inputs", b"inputs", "kind", b"kind", "notes", b"notes", "parameters_json", b"parameters_json", "software", b"software", "summary_json", b"summary_json", "tables", b"tables"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["created", b"created", "created_by", b"created_by", "distinctive_json", b"distinctive_json", "headline_json", b"headline_json", "id", b"id", "inputs", b"inputs", "kind", b"kind", "labels", b"labels", "notes", b"notes", "parameters_json", b"parameters_json", "software", b"software", "summary_json", b"summary_json", "tables", b"tables"]) -> None: ...
 
 global___Result = Result
 
@@ -297,20 +323,40 @@ class ListResultsRequest(google.protobuf.message.Message):
     KIND_FIELD_NUMBER: builtins.int
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    BY_FIELD_NUMBER: builtins.int
+    SINCE_FIELD_NUMBER: builtins.int
+    UNTIL_FIELD_NUMBER: builtins.int
+    SEARCH_FIELD_NUMBER: builtins.int
     kind: builtins.str
     """Only results of this analysis."""
     page_size: builtins.int
     """The most items in a page. Default 1,000, at most 5,000."""
     page_token: builtins.str
     """The former page's `next_page_token`."""
+    dataset: builtins.str
+    """Only results that were made from this dataset: any version, or a pinned one."""
+    by: builtins.str
+    """Only results that this token asked for."""
+    since: builtins.str
+    """Only results from this date or time on, as in 2027-01-31. It is UTC unless it says otherwise."""
+    until: builtins.str
+    """Only results up to this date, the whole day included, or this time."""
+    search: builtins.str
+    """Only results that have each of these words in their id, labels, inputs or parameters."""
     def __init__(
         self,
         *,
         kind: builtins.str = ...,
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
+        dataset: builtins.str = ...,
+        by: builtins.str = ...,
+        since: builtins.str = ...,
+        until: builtins.str = ...,
+        search: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["kind", b"kind", "page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["by", b"by", "dataset", b"dataset", "kind", b"kind", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "since", b"since", "until", b"until"]) -> None: ...
 
 global___ListResultsRequest = ListResultsRequest
 
@@ -345,14 +391,18 @@ class GetResultRequest(google.protobuf.message.Message):
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
     ID_FIELD_NUMBER: builtins.int
+    PROVIDES_FIELD_NUMBER: builtins.int
     id: builtins.str
-    """The result's id."""
+    """The result's id, a label, or `latest`: the newest that the caller asked for."""
+    provides: builtins.str
+    """Only a result that provides this input, such as `sample groups`."""
     def __init__(
         self,
         *,
         id: builtins.str = ...,
+        provides: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["id", b"id", "provides", b"provides"]) -> None: ...
 
 global___GetResultRequest = GetResultRequest
 
@@ -385,17 +435,45 @@ class ReadTableRequest(google.protobuf.message.Message):
 
     ID_FIELD_NUMBER: builtins.int
     TABLE_FIELD_NUMBER: builtins.int
+    COLUMNS_FIELD_NUMBER: builtins.int
+    WHERE_FIELD_NUMBER: builtins.int
+    OFFSET_FIELD_NUMBER: builtins.int
+    LIMIT_FIELD_NUMBER: builtins.int
+    KEYS_FIELD_NUMBER: builtins.int
     id: builtins.str
     """The id of a release or a result."""
     table: builtins.str
-    """One of its `tables`."""
+    """One of its `tables`, or one that its service makes on request."""
+    offset: builtins.int
+    """The number of those rows to skip."""
+    limit: builtins.int
+    """The most rows. Default: all."""
+    @property
+    def columns(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Only these columns, after the index. Default: all."""
+
+    @property
+    def where(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Only the rows that meet all of these conditions, such as `q < 0.05` or `node in (4, 7)`."""
+
+    @property
+    def keys(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """For a table that is made on request, what to make it for, such as the genes of `ppp`."""
+
     def __init__(
         self,
         *,
         id: builtins.str = ...,
         table: builtins.str = ...,
+        columns: collections.abc.Iterable[builtins.str] | None = ...,
+        where: collections.abc.Iterable[builtins.str] | None = ...,
+        offset: builtins.int = ...,
+        limit: builtins.int | None = ...,
+        keys: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id", "table", b"table"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_limit", b"_limit", "limit", b"limit"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_limit", b"_limit", "columns", b"columns", "id", b"id", "keys", b"keys", "limit", b"limit", "offset", b"offset", "table", b"table", "where", b"where"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_limit", b"_limit"]) -> typing.Literal["limit"] | None: ...
 
 global___ReadTableRequest = ReadTableRequest
 
@@ -405,20 +483,93 @@ class ReadTableResponse(google.protobuf.message.Message):
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-    CHUNK_FIELD_NUMBER: builtins.int
+    PIECE_FIELD_NUMBER: builtins.int
     @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
         """The piece."""
 
     def __init__(
         self,
         *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece"]) -> None: ...
 
 global___ReadTableResponse = ReadTableResponse
+
+@typing.final
+class SetLabelRequest(google.protobuf.message.Message):
+    """A label to give."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: builtins.int
+    LABEL_FIELD_NUMBER: builtins.int
+    result: builtins.str
+    """The result's id, a label, or `latest`."""
+    label: builtins.str
+    """Up to 100 characters."""
+    def __init__(
+        self,
+        *,
+        result: builtins.str = ...,
+        label: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["label", b"label", "result", b"result"]) -> None: ...
+
+global___SetLabelRequest = SetLabelRequest
+
+@typing.final
+class SetLabelResponse(google.protobuf.message.Message):
+    """The labelled result."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: builtins.int
+    @property
+    def result(self) -> global___Result:
+        """The result."""
+
+    def __init__(
+        self,
+        *,
+        result: global___Result | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["result", b"result"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["result", b"result"]) -> None: ...
+
+global___SetLabelResponse = SetLabelResponse
+
+@typing.final
+class RemoveLabelRequest(google.protobuf.message.Message):
+    """A label to remove."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: builtins.int
+    label: builtins.str
+    """The label."""
+    def __init__(
+        self,
+        *,
+        label: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["label", b"label"]) -> None: ...
+
+global___RemoveLabelRequest = RemoveLabelRequest
+
+@typing.final
+class RemoveLabelResponse(google.protobuf.message.Message):
+    """The label is gone. Its result stays."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+
+global___RemoveLabelResponse = RemoveLabelResponse
 
 @typing.final
 class DeleteRequest(google.protobuf.message.Message):
@@ -431,7 +582,7 @@ class DeleteRequest(google.protobuf.message.Message):
     FAMILY_FIELD_NUMBER: builtins.int
     CONFIRM_FIELD_NUMBER: builtins.int
     name: builtins.str
-    """A result's id, one release (`unc@2`), or all versions of a name (`unc`)."""
+    """A result's id or label, one release (`unc@2`), or all versions of a name (`unc`)."""
     species: builtins.str
     """Needed where several species have a release of that name."""
     family: builtins.str

@@ -60,6 +60,16 @@ class RecordServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_record__pb2.ReadTableRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_record__pb2.ReadTableResponse.FromString,
                 _registered_method=True)
+        self.SetLabel = channel.unary_unary(
+                '/cleanclust.v1.RecordService/SetLabel',
+                request_serializer=cleanclust_dot_v1_dot_record__pb2.SetLabelRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_record__pb2.SetLabelResponse.FromString,
+                _registered_method=True)
+        self.RemoveLabel = channel.unary_unary(
+                '/cleanclust.v1.RecordService/RemoveLabel',
+                request_serializer=cleanclust_dot_v1_dot_record__pb2.RemoveLabelRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_record__pb2.RemoveLabelResponse.FromString,
+                _registered_method=True)
         self.Delete = channel.unary_unary(
                 '/cleanclust.v1.RecordService/Delete',
                 request_serializer=cleanclust_dot_v1_dot_record__pb2.DeleteRequest.SerializeToString,
@@ -98,21 +108,35 @@ class RecordServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetResult(self, request, context):
-        """Finds one result by id.
+        """Finds one result by its id, a label, or `latest`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReadTable(self, request, context):
-        """Streams one table of a release or a result.
+        """Streams one table of a release or a result, or some of its rows and columns, as Arrow IPC.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetLabel(self, request, context):
+        """Gives a result a label, which serves wherever its id does. A label of your own moves to the new result.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveLabel(self, request, context):
+        """Removes a label. An analyst may remove only their own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Delete(self, request, context):
-        """Deletes a release or a result, with the results made from it. An analyst may delete only their own.
+        """Deletes a release or a result, with all that was made from it. An analyst may delete only their own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -152,6 +176,16 @@ def add_RecordServiceServicer_to_server(servicer, server):
                     servicer.ReadTable,
                     request_deserializer=cleanclust_dot_v1_dot_record__pb2.ReadTableRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_record__pb2.ReadTableResponse.SerializeToString,
+            ),
+            'SetLabel': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetLabel,
+                    request_deserializer=cleanclust_dot_v1_dot_record__pb2.SetLabelRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_record__pb2.SetLabelResponse.SerializeToString,
+            ),
+            'RemoveLabel': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveLabel,
+                    request_deserializer=cleanclust_dot_v1_dot_record__pb2.RemoveLabelRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_record__pb2.RemoveLabelResponse.SerializeToString,
             ),
             'Delete': grpc.unary_unary_rpc_method_handler(
                     servicer.Delete,
@@ -300,6 +334,60 @@ class RecordService(object):
             '/cleanclust.v1.RecordService/ReadTable',
             cleanclust_dot_v1_dot_record__pb2.ReadTableRequest.SerializeToString,
             cleanclust_dot_v1_dot_record__pb2.ReadTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetLabel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.RecordService/SetLabel',
+            cleanclust_dot_v1_dot_record__pb2.SetLabelRequest.SerializeToString,
+            cleanclust_dot_v1_dot_record__pb2.SetLabelResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveLabel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.RecordService/RemoveLabel',
+            cleanclust_dot_v1_dot_record__pb2.RemoveLabelRequest.SerializeToString,
+            cleanclust_dot_v1_dot_record__pb2.RemoveLabelResponse.FromString,
             options,
             channel_credentials,
             insecure,

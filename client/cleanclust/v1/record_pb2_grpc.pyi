@@ -43,19 +43,31 @@ class RecordServiceStub:
         cleanclust.v1.record_pb2.GetResultRequest,
         cleanclust.v1.record_pb2.GetResultResponse,
     ]
-    """Finds one result by id."""
+    """Finds one result by its id, a label, or `latest`."""
 
     ReadTable: grpc.UnaryStreamMultiCallable[
         cleanclust.v1.record_pb2.ReadTableRequest,
         cleanclust.v1.record_pb2.ReadTableResponse,
     ]
-    """Streams one table of a release or a result."""
+    """Streams one table of a release or a result, or some of its rows and columns, as Arrow IPC."""
+
+    SetLabel: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.record_pb2.SetLabelRequest,
+        cleanclust.v1.record_pb2.SetLabelResponse,
+    ]
+    """Gives a result a label, which serves wherever its id does. A label of your own moves to the new result."""
+
+    RemoveLabel: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.record_pb2.RemoveLabelRequest,
+        cleanclust.v1.record_pb2.RemoveLabelResponse,
+    ]
+    """Removes a label. An analyst may remove only their own."""
 
     Delete: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.record_pb2.DeleteRequest,
         cleanclust.v1.record_pb2.DeleteResponse,
     ]
-    """Deletes a release or a result, with the results made from it. An analyst may delete only their own."""
+    """Deletes a release or a result, with all that was made from it. An analyst may delete only their own."""
 
     HandOver: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.record_pb2.HandOverRequest,
@@ -88,19 +100,31 @@ class RecordServiceAsyncStub:
         cleanclust.v1.record_pb2.GetResultRequest,
         cleanclust.v1.record_pb2.GetResultResponse,
     ]
-    """Finds one result by id."""
+    """Finds one result by its id, a label, or `latest`."""
 
     ReadTable: grpc.aio.UnaryStreamMultiCallable[
         cleanclust.v1.record_pb2.ReadTableRequest,
         cleanclust.v1.record_pb2.ReadTableResponse,
     ]
-    """Streams one table of a release or a result."""
+    """Streams one table of a release or a result, or some of its rows and columns, as Arrow IPC."""
+
+    SetLabel: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.record_pb2.SetLabelRequest,
+        cleanclust.v1.record_pb2.SetLabelResponse,
+    ]
+    """Gives a result a label, which serves wherever its id does. A label of your own moves to the new result."""
+
+    RemoveLabel: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.record_pb2.RemoveLabelRequest,
+        cleanclust.v1.record_pb2.RemoveLabelResponse,
+    ]
+    """Removes a label. An analyst may remove only their own."""
 
     Delete: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.record_pb2.DeleteRequest,
         cleanclust.v1.record_pb2.DeleteResponse,
     ]
-    """Deletes a release or a result, with the results made from it. An analyst may delete only their own."""
+    """Deletes a release or a result, with all that was made from it. An analyst may delete only their own."""
 
     HandOver: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.record_pb2.HandOverRequest,
@@ -141,7 +165,7 @@ class RecordServiceServicer(metaclass=abc.ABCMeta):
         request: cleanclust.v1.record_pb2.GetResultRequest,
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.record_pb2.GetResultResponse, collections.abc.Awaitable[cleanclust.v1.record_pb2.GetResultResponse]]:
-        """Finds one result by id."""
+        """Finds one result by its id, a label, or `latest`."""
 
     @abc.abstractmethod
     def ReadTable(
@@ -149,7 +173,23 @@ class RecordServiceServicer(metaclass=abc.ABCMeta):
         request: cleanclust.v1.record_pb2.ReadTableRequest,
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.record_pb2.ReadTableResponse], collections.abc.AsyncIterator[cleanclust.v1.record_pb2.ReadTableResponse]]:
-        """Streams one table of a release or a result."""
+        """Streams one table of a release or a result, or some of its rows and columns, as Arrow IPC."""
+
+    @abc.abstractmethod
+    def SetLabel(
+        self,
+        request: cleanclust.v1.record_pb2.SetLabelRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.record_pb2.SetLabelResponse, collections.abc.Awaitable[cleanclust.v1.record_pb2.SetLabelResponse]]:
+        """Gives a result a label, which serves wherever its id does. A label of your own moves to the new result."""
+
+    @abc.abstractmethod
+    def RemoveLabel(
+        self,
+        request: cleanclust.v1.record_pb2.RemoveLabelRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.record_pb2.RemoveLabelResponse, collections.abc.Awaitable[cleanclust.v1.record_pb2.RemoveLabelResponse]]:
+        """Removes a label. An analyst may remove only their own."""
 
     @abc.abstractmethod
     def Delete(
@@ -157,7 +197,7 @@ class RecordServiceServicer(metaclass=abc.ABCMeta):
         request: cleanclust.v1.record_pb2.DeleteRequest,
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.record_pb2.DeleteResponse, collections.abc.Awaitable[cleanclust.v1.record_pb2.DeleteResponse]]:
-        """Deletes a release or a result, with the results made from it. An analyst may delete only their own."""
+        """Deletes a release or a result, with all that was made from it. An analyst may delete only their own."""
 
     @abc.abstractmethod
     def HandOver(

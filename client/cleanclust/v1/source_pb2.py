@@ -26,25 +26,37 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/source.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\x96\x01\n\x11IngestKeggRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12$\n\x07replies\x18\x02 \x03(\x0b\x32\x13.cleanclust.v1.File\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x10\n\x08organism\x18\x04 \x01(\t\x12\x0c\n\x04name\x18\x05 \x01(\t\"5\n\x12IngestKeggResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\x9f\x02\n\x15IngestTransfacRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12%\n\x08matrices\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12&\n\tpromoters\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12(\n\x0btranscripts\x18\x04 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x0f\n\x07species\x18\x05 \x01(\t\x12\x16\n\tmax_genes\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x12\n\x05max_p\x18\x07 \x01(\x01H\x01\x88\x01\x01\x12\x0c\n\x04name\x18\x08 \x01(\tB\x0c\n\n_max_genesB\x08\n\x06_max_p\"9\n\x16IngestTransfacResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xcd\x01\n\rSourceService\x12W\n\nIngestKegg\x12 .cleanclust.v1.IngestKeggRequest\x1a!.cleanclust.v1.IngestKeggResponse\"\x04\xa0\xbb\x18\x03\x12\x63\n\x0eIngestTransfac\x12$.cleanclust.v1.IngestTransfacRequest\x1a%.cleanclust.v1.IngestTransfacResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/source.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\"\xb8\x01\n\x11IngestKeggRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12$\n\x07replies\x18\x02 \x03(\x0b\x32\x13.cleanclust.v1.File\x12%\n\x07species\x18\x03 \x01(\tB\x14\xaa\xbb\x18\x10\n\x05humanR\x07species\x12\x10\n\x08organism\x18\x04 \x01(\t\x12\x18\n\x04name\x18\x05 \x01(\tB\n\xaa\xbb\x18\x06\n\x04kegg\"5\n\x12IngestKeggResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\x82\x03\n\x15IngestTransfacRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12%\n\x08matrices\x18\x02 \x01(\x0b\x32\x13.cleanclust.v1.File\x12&\n\tpromoters\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.File\x12(\n\x0btranscripts\x18\x04 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x30\n\x07species\x18\x05 \x01(\tB\x1f\xaa\xbb\x18\x1b\x62\x19IngestKeggRequest.species\x12*\n\tmax_genes\x18\x06 \x01(\rB\x12\xaa\xbb\x18\x0e\n\x03\x37\x35\x30!\x00\x00\x00\x00\x00\x00\xf0?H\x00\x88\x01\x01\x12\x30\n\x05max_p\x18\x07 \x01(\x01\x42\x1c\xaa\xbb\x18\x18\n\x04\x30.05)\x00\x00\x00\x00\x00\x00\xf0?1\x00\x00\x00\x00\x00\x00\x00\x00H\x01\x88\x01\x01\x12\x1c\n\x04name\x18\x08 \x01(\tB\x0e\xaa\xbb\x18\n\n\x08transfacB\x0c\n\n_max_genesB\x08\n\x06_max_p\"9\n\x16IngestTransfacResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xcd\x01\n\rSourceService\x12W\n\nIngestKegg\x12 .cleanclust.v1.IngestKeggRequest\x1a!.cleanclust.v1.IngestKeggResponse\"\x04\xa0\xbb\x18\x03\x12\x63\n\x0eIngestTransfac\x12$.cleanclust.v1.IngestTransfacRequest\x1a%.cleanclust.v1.IngestTransfacResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'cleanclust.v1.source_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_INGESTKEGGREQUEST'].fields_by_name['species']._loaded_options = None
+  _globals['_INGESTKEGGREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\020\n\005humanR\007species'
+  _globals['_INGESTKEGGREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_INGESTKEGGREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\006\n\004kegg'
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['species']._loaded_options = None
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\033b\031IngestKeggRequest.species'
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['max_genes']._loaded_options = None
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['max_genes']._serialized_options = b'\252\273\030\016\n\003750!\000\000\000\000\000\000\360?'
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['max_p']._loaded_options = None
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['max_p']._serialized_options = b'\252\273\030\030\n\0040.05)\000\000\000\000\000\000\360?1\000\000\000\000\000\000\000\000'
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_INGESTTRANSFACREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\n\n\010transfac'
   _globals['_SOURCESERVICE'].methods_by_name['IngestKegg']._loaded_options = None
   _globals['_SOURCESERVICE'].methods_by_name['IngestKegg']._serialized_options = b'\240\273\030\003'
   _globals['_SOURCESERVICE'].methods_by_name['IngestTransfac']._loaded_options = None
   _globals['_SOURCESERVICE'].methods_by_name['IngestTransfac']._serialized_options = b'\240\273\030\003'
   _globals['_INGESTKEGGREQUEST']._serialized_start=99
-  _globals['_INGESTKEGGREQUEST']._serialized_end=249
-  _globals['_INGESTKEGGRESPONSE']._serialized_start=251
-  _globals['_INGESTKEGGRESPONSE']._serialized_end=304
-  _globals['_INGESTTRANSFACREQUEST']._serialized_start=307
-  _globals['_INGESTTRANSFACREQUEST']._serialized_end=594
-  _globals['_INGESTTRANSFACRESPONSE']._serialized_start=596
-  _globals['_INGESTTRANSFACRESPONSE']._serialized_end=653
-  _globals['_SOURCESERVICE']._serialized_start=656
-  _globals['_SOURCESERVICE']._serialized_end=861
+  _globals['_INGESTKEGGREQUEST']._serialized_end=283
+  _globals['_INGESTKEGGRESPONSE']._serialized_start=285
+  _globals['_INGESTKEGGRESPONSE']._serialized_end=338
+  _globals['_INGESTTRANSFACREQUEST']._serialized_start=341
+  _globals['_INGESTTRANSFACREQUEST']._serialized_end=727
+  _globals['_INGESTTRANSFACRESPONSE']._serialized_start=729
+  _globals['_INGESTTRANSFACRESPONSE']._serialized_end=786
+  _globals['_SOURCESERVICE']._serialized_start=789
+  _globals['_SOURCESERVICE']._serialized_end=994
 # @@protoc_insertion_point(module_scope)

@@ -26,11 +26,11 @@ class IngestKeggRequest(google.protobuf.message.Message):
     ORGANISM_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
     species: builtins.str
-    """A name or an NCBI taxon id. Default human."""
+    """A common name, a scientific name or an NCBI taxon id."""
     organism: builtins.str
-    """KEGG's code, such as `ecb`, for a species that is not known by name."""
+    """KEGG's code, such as ecb, for a species that is not known by name."""
     name: builtins.str
-    """The collection's name. Default `kegg`."""
+    """The collection's name."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -91,13 +91,13 @@ class IngestTransfacRequest(google.protobuf.message.Message):
     MAX_P_FIELD_NUMBER: builtins.int
     NAME_FIELD_NUMBER: builtins.int
     species: builtins.str
-    """A name or an NCBI taxon id. Default human."""
+    """As in `IngestKeggRequest`."""
     max_genes: builtins.int
-    """The most genes in a group. Default 750."""
+    """The most genes in a group."""
     max_p: builtins.float
-    """The largest p of a gene's best hit, corrected for all its positions. Default 0.05."""
+    """The largest p of a gene's best hit, corrected for all its positions."""
     name: builtins.str
-    """The collection's name. Default `transfac`."""
+    """The collection's name."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""

@@ -6,6 +6,7 @@ Subtypes of samples, and the genes that define them."""
 import builtins
 import cleanclust.v1.common_pb2
 import cleanclust.v1.job_pb2
+import cleanclust.v1.outcome_pb2
 import collections.abc
 import google.protobuf.descriptor
 import google.protobuf.internal.containers
@@ -27,13 +28,13 @@ class SelectGenesRequest(google.protobuf.message.Message):
     FDR_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     dataset: builtins.str
-    """A dataset's name, perhaps pinned: `unc@2`."""
+    """A dataset's name, perhaps pinned: unc@2."""
     ranking: builtins.str
-    """sd (the default), cv, cv_guided, poly, or the id of a CLEAN result."""
+    """What ranks the genes."""
     count: builtins.str
-    """A number (default 1000), a percentage such as `1%`, `poly` or `gmm`."""
+    """How many genes to keep."""
     fdr: builtins.float
-    """Count the gmm genes at this false discovery rate, as the paper does. Default: the excess over chance."""
+    """Count the gmm genes at this false discovery rate, as the paper does, and not as the excess over chance."""
     seed: builtins.int
     """Recorded with the result. No selection depends on it."""
     @property
@@ -95,7 +96,7 @@ class SubtypesRequest(google.protobuf.message.Message):
     GAP_RULE_FIELD_NUMBER: builtins.int
     STABILITY_FIELD_NUMBER: builtins.int
     dataset: builtins.str
-    """A dataset's name, perhaps pinned: `unc@2`."""
+    """A dataset's name, perhaps pinned: unc@2."""
     ranking: builtins.str
     """As in `SelectGenesRequest`."""
     count: builtins.str
@@ -103,17 +104,17 @@ class SubtypesRequest(google.protobuf.message.Message):
     fdr: builtins.float
     """As in `SelectGenesRequest`."""
     seed: builtins.int
-    """Seeds k-means and the choice of k. Default 0."""
+    """Seeds k-means and the choice of k."""
     k: builtins.str
-    """The number of groups, `stable` (the default) or `gap`."""
+    """The number of groups, or a way to choose it from 1 to 8. The stable way also sets outliers aside."""
     method: builtins.str
-    """kmeans (the default), ward, average, complete or single."""
+    """How the samples are clustered."""
     metric: builtins.str
-    """euclidean (the default), or for a linkage manhattan, pearson or spearman."""
+    """The distance between samples. k-means takes only euclidean."""
     gap_rule: builtins.str
-    """one_se (the default) or max. With no `k`, naming it chooses k by the gap statistic."""
+    """How the gap statistic chooses k. With no `k`, naming it means that the gap does choose."""
     stability: builtins.bool
-    """Measure the groups' stability also where k is not `stable`."""
+    """Measure the groups' stability also where k is not stable."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -162,7 +163,7 @@ global___SubtypesResponse = SubtypesResponse
 
 @typing.final
 class MarkersRequest(google.protobuf.message.Message):
-    """Whose markers to find."""
+    """Whose markers to find. Give `groups`, or `dataset` with one of `by` and `labels`."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -172,21 +173,32 @@ class MarkersRequest(google.protobuf.message.Message):
     DIRECTION_FIELD_NUMBER: builtins.int
     SETS_FIELD_NUMBER: builtins.int
     MAX_Q_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    BY_FIELD_NUMBER: builtins.int
+    LABELS_FIELD_NUMBER: builtins.int
     groups: builtins.str
-    """The id of a result of `Subtypes` or `Validate`."""
+    """As in `SurvivalRequest`."""
     top: builtins.int
-    """The most markers of one group. Default 100."""
+    """The most markers of one group."""
     direction: builtins.str
-    """up (the default) for genes that are higher in the group, or down."""
+    """Whether markers are higher or lower in their group."""
     max_q: builtins.float
-    """The largest q of a set that is listed. Default 0.1."""
+    """As in `EnrichOptions`."""
+    dataset: builtins.str
+    """The dataset of `by` or `labels`."""
+    by: builtins.str
+    """As in `SurvivalRequest`."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def sets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Collections in which to look for enriched sets. Default: none."""
+        """Collections in which to look for sets that are enriched in each group's markers."""
+
+    @property
+    def labels(self) -> cleanclust.v1.common_pb2.File:
+        """As in `SurvivalRequest`."""
 
     def __init__(
         self,
@@ -197,9 +209,12 @@ class MarkersRequest(google.protobuf.message.Message):
         direction: builtins.str = ...,
         sets: collections.abc.Iterable[builtins.str] | None = ...,
         max_q: builtins.float | None = ...,
+        dataset: builtins.str = ...,
+        by: builtins.str = ...,
+        labels: cleanclust.v1.common_pb2.File | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["_max_q", b"_max_q", "_top", b"_top", "max_q", b"max_q", "options", b"options", "top", b"top"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_max_q", b"_max_q", "_top", b"_top", "direction", b"direction", "groups", b"groups", "max_q", b"max_q", "options", b"options", "sets", b"sets", "top", b"top"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_max_q", b"_max_q", "_top", b"_top", "labels", b"labels", "max_q", b"max_q", "options", b"options", "top", b"top"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_max_q", b"_max_q", "_top", b"_top", "by", b"by", "dataset", b"dataset", "direction", b"direction", "groups", b"groups", "labels", b"labels", "max_q", b"max_q", "options", b"options", "sets", b"sets", "top", b"top"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_max_q", b"_max_q"]) -> typing.Literal["max_q"] | None: ...
     @typing.overload
@@ -229,79 +244,143 @@ class MarkersResponse(google.protobuf.message.Message):
 global___MarkersResponse = MarkersResponse
 
 @typing.final
-class ReadChosenValuesRequest(google.protobuf.message.Message):
-    """Whose values to read."""
+class NameGroupsRequest(google.protobuf.message.Message):
+    """Names for groups."""
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-    ID_FIELD_NUMBER: builtins.int
-    id: builtins.str
-    """The id of a result of `Subtypes`."""
-    def __init__(
-        self,
-        *,
-        id: builtins.str = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id"]) -> None: ...
+    @typing.final
+    class NamesEntry(google.protobuf.message.Message):
+        DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
-global___ReadChosenValuesRequest = ReadChosenValuesRequest
+        KEY_FIELD_NUMBER: builtins.int
+        VALUE_FIELD_NUMBER: builtins.int
+        key: builtins.str
+        value: builtins.str
+        def __init__(
+            self,
+            *,
+            key: builtins.str = ...,
+            value: builtins.str = ...,
+        ) -> None: ...
+        def ClearField(self, field_name: typing.Literal["key", b"key", "value", b"value"]) -> None: ...
 
-@typing.final
-class ReadChosenValuesResponse(google.protobuf.message.Message):
-    """A piece of a table of genes x samples, in the order of the result's `genes`. Missing values are NaN."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    CHUNK_FIELD_NUMBER: builtins.int
+    OPTIONS_FIELD_NUMBER: builtins.int
+    GROUPS_FIELD_NUMBER: builtins.int
+    NAMES_FIELD_NUMBER: builtins.int
+    groups: builtins.str
+    """A result that groups samples."""
     @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next piece."""
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
 
-    def __init__(
-        self,
-        *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
-    ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
-
-global___ReadChosenValuesResponse = ReadChosenValuesResponse
-
-@typing.final
-class ReadChosenTreeRequest(google.protobuf.message.Message):
-    """Whose tree to read."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    ID_FIELD_NUMBER: builtins.int
-    id: builtins.str
-    """The id of a result of `Subtypes`."""
-    def __init__(
-        self,
-        *,
-        id: builtins.str = ...,
-    ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["id", b"id"]) -> None: ...
-
-global___ReadChosenTreeRequest = ReadChosenTreeRequest
-
-@typing.final
-class ReadChosenTreeResponse(google.protobuf.message.Message):
-    """A piece of a table with `left`, `right`, `height` and `size`. It has no rows for one gene, or over 10,000."""
-
-    DESCRIPTOR: google.protobuf.descriptor.Descriptor
-
-    CHUNK_FIELD_NUMBER: builtins.int
     @property
-    def chunk(self) -> cleanclust.v1.common_pb2.Chunk:
-        """The next piece."""
+    def names(self) -> google.protobuf.internal.containers.ScalarMap[builtins.str, builtins.str]:
+        """Each group's number or present name, with its new name. The others keep theirs."""
 
     def __init__(
         self,
         *,
-        chunk: cleanclust.v1.common_pb2.Chunk | None = ...,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
+        groups: builtins.str = ...,
+        names: collections.abc.Mapping[builtins.str, builtins.str] | None = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["chunk", b"chunk"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["chunk", b"chunk"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["groups", b"groups", "names", b"names", "options", b"options"]) -> None: ...
 
-global___ReadChosenTreeResponse = ReadChosenTreeResponse
+global___NameGroupsRequest = NameGroupsRequest
+
+@typing.final
+class NameGroupsResponse(google.protobuf.message.Message):
+    """The queued naming."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: builtins.int
+    @property
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its result is of the same kind as the groups, with `group_names` in its summary."""
+
+    def __init__(
+        self,
+        *,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
+
+global___NameGroupsResponse = NameGroupsResponse
+
+@typing.final
+class ValidateRequest(google.protobuf.message.Message):
+    """Which groups to carry to which cohort."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: builtins.int
+    GROUPS_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    OUTCOME_FIELD_NUMBER: builtins.int
+    COVARIATES_FIELD_NUMBER: builtins.int
+    ASSIGN_ONLY_FIELD_NUMBER: builtins.int
+    REFERENCE_FIELD_NUMBER: builtins.int
+    SEED_FIELD_NUMBER: builtins.int
+    groups: builtins.str
+    """The subtypes of the first cohort."""
+    dataset: builtins.str
+    """The second cohort."""
+    assign_only: builtins.bool
+    """Leave out the test of survival."""
+    reference: builtins.str
+    """The group that hazard ratios are against. By default the first cohort's."""
+    seed: builtins.int
+    """Seeds the shuffles behind `fit_p` and `outcome_p`."""
+    @property
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
+
+    @property
+    def outcome(self) -> cleanclust.v1.outcome_pb2.Outcome:
+        """Its outcome. Where none is named and none found, none is tested."""
+
+    @property
+    def covariates(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """As in `SurvivalRequest`."""
+
+    def __init__(
+        self,
+        *,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
+        groups: builtins.str = ...,
+        dataset: builtins.str = ...,
+        outcome: cleanclust.v1.outcome_pb2.Outcome | None = ...,
+        covariates: collections.abc.Iterable[builtins.str] | None = ...,
+        assign_only: builtins.bool = ...,
+        reference: builtins.str = ...,
+        seed: builtins.int = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["assign_only", b"assign_only", "covariates", b"covariates", "dataset", b"dataset", "groups", b"groups", "options", b"options", "outcome", b"outcome", "reference", b"reference", "seed", b"seed"]) -> None: ...
+
+global___ValidateRequest = ValidateRequest
+
+@typing.final
+class ValidateResponse(google.protobuf.message.Message):
+    """The queued validation."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: builtins.int
+    @property
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its result is the validation."""
+
+    def __init__(
+        self,
+        *,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
+
+global___ValidateResponse = ValidateResponse

@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class SubtypeServiceStub(object):
-    """multiClust's gene selection and sample clustering. docs/subtypes.md defines the methods and the columns.
+    """multiClust's gene selection and sample clustering. docs/subtypes.md and
+    docs/validation.md define the methods and the columns.
     """
 
     def __init__(self, channel):
@@ -50,20 +51,21 @@ class SubtypeServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersResponse.FromString,
                 _registered_method=True)
-        self.ReadChosenValues = channel.unary_stream(
-                '/cleanclust.v1.SubtypeService/ReadChosenValues',
-                request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesResponse.FromString,
+        self.NameGroups = channel.unary_unary(
+                '/cleanclust.v1.SubtypeService/NameGroups',
+                request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.NameGroupsRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.NameGroupsResponse.FromString,
                 _registered_method=True)
-        self.ReadChosenTree = channel.unary_stream(
-                '/cleanclust.v1.SubtypeService/ReadChosenTree',
-                request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenTreeRequest.SerializeToString,
-                response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenTreeResponse.FromString,
+        self.Validate = channel.unary_unary(
+                '/cleanclust.v1.SubtypeService/Validate',
+                request_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateResponse.FromString,
                 _registered_method=True)
 
 
 class SubtypeServiceServicer(object):
-    """multiClust's gene selection and sample clustering. docs/subtypes.md defines the methods and the columns.
+    """multiClust's gene selection and sample clustering. docs/subtypes.md and
+    docs/validation.md define the methods and the columns.
     """
 
     def SelectGenes(self, request, context):
@@ -75,7 +77,8 @@ class SubtypeServiceServicer(object):
 
     def Subtypes(self, request, context):
         """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-        `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
+        `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`. Made on request:
+        `expression`, the chosen genes' values, and `gene_linkage`, their tree (no rows for one gene or over 10,000).
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -88,15 +91,16 @@ class SubtypeServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ReadChosenValues(self, request, context):
-        """Streams the values of the genes that a result of `Subtypes` chose.
+    def NameGroups(self, request, context):
+        """Stores a copy of a result whose groups have names, which its figures and all later analyses use.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ReadChosenTree(self, request, context):
-        """Streams the tree of those genes (Pearson, average linkage), which orders the rows of a heat map.
+    def Validate(self, request, context):
+        """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
+        `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -120,15 +124,15 @@ def add_SubtypeServiceServicer_to_server(servicer, server):
                     request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.MarkersResponse.SerializeToString,
             ),
-            'ReadChosenValues': grpc.unary_stream_rpc_method_handler(
-                    servicer.ReadChosenValues,
-                    request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesResponse.SerializeToString,
+            'NameGroups': grpc.unary_unary_rpc_method_handler(
+                    servicer.NameGroups,
+                    request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.NameGroupsRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.NameGroupsResponse.SerializeToString,
             ),
-            'ReadChosenTree': grpc.unary_stream_rpc_method_handler(
-                    servicer.ReadChosenTree,
-                    request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenTreeRequest.FromString,
-                    response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenTreeResponse.SerializeToString,
+            'Validate': grpc.unary_unary_rpc_method_handler(
+                    servicer.Validate,
+                    request_deserializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_subtypes__pb2.ValidateResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -139,7 +143,8 @@ def add_SubtypeServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class SubtypeService(object):
-    """multiClust's gene selection and sample clustering. docs/subtypes.md defines the methods and the columns.
+    """multiClust's gene selection and sample clustering. docs/subtypes.md and
+    docs/validation.md define the methods and the columns.
     """
 
     @staticmethod
@@ -224,7 +229,7 @@ class SubtypeService(object):
             _registered_method=True)
 
     @staticmethod
-    def ReadChosenValues(request,
+    def NameGroups(request,
             target,
             options=(),
             channel_credentials=None,
@@ -234,12 +239,12 @@ class SubtypeService(object):
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_stream(
+        return grpc.experimental.unary_unary(
             request,
             target,
-            '/cleanclust.v1.SubtypeService/ReadChosenValues',
-            cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesRequest.SerializeToString,
-            cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenValuesResponse.FromString,
+            '/cleanclust.v1.SubtypeService/NameGroups',
+            cleanclust_dot_v1_dot_subtypes__pb2.NameGroupsRequest.SerializeToString,
+            cleanclust_dot_v1_dot_subtypes__pb2.NameGroupsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -251,7 +256,7 @@ class SubtypeService(object):
             _registered_method=True)
 
     @staticmethod
-    def ReadChosenTree(request,
+    def Validate(request,
             target,
             options=(),
             channel_credentials=None,
@@ -261,12 +266,12 @@ class SubtypeService(object):
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_stream(
+        return grpc.experimental.unary_unary(
             request,
             target,
-            '/cleanclust.v1.SubtypeService/ReadChosenTree',
-            cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenTreeRequest.SerializeToString,
-            cleanclust_dot_v1_dot_subtypes__pb2.ReadChosenTreeResponse.FromString,
+            '/cleanclust.v1.SubtypeService/Validate',
+            cleanclust_dot_v1_dot_subtypes__pb2.ValidateRequest.SerializeToString,
+            cleanclust_dot_v1_dot_subtypes__pb2.ValidateResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -18,7 +18,9 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
     ...
 
 class SubtypeServiceStub:
-    """multiClust's gene selection and sample clustering. docs/subtypes.md defines the methods and the columns."""
+    """multiClust's gene selection and sample clustering. docs/subtypes.md and
+    docs/validation.md define the methods and the columns.
+    """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
     SelectGenes: grpc.UnaryUnaryMultiCallable[
@@ -32,7 +34,8 @@ class SubtypeServiceStub:
         cleanclust.v1.subtypes_pb2.SubtypesResponse,
     ]
     """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-    `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
+    `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`. Made on request:
+    `expression`, the chosen genes' values, and `gene_linkage`, their tree (no rows for one gene or over 10,000).
     """
 
     Markers: grpc.UnaryUnaryMultiCallable[
@@ -41,20 +44,24 @@ class SubtypeServiceStub:
     ]
     """Ranks each group's genes against the other samples. Tables: `table`, and `terms` where sets are named."""
 
-    ReadChosenValues: grpc.UnaryStreamMultiCallable[
-        cleanclust.v1.subtypes_pb2.ReadChosenValuesRequest,
-        cleanclust.v1.subtypes_pb2.ReadChosenValuesResponse,
+    NameGroups: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.subtypes_pb2.NameGroupsRequest,
+        cleanclust.v1.subtypes_pb2.NameGroupsResponse,
     ]
-    """Streams the values of the genes that a result of `Subtypes` chose."""
+    """Stores a copy of a result whose groups have names, which its figures and all later analyses use."""
 
-    ReadChosenTree: grpc.UnaryStreamMultiCallable[
-        cleanclust.v1.subtypes_pb2.ReadChosenTreeRequest,
-        cleanclust.v1.subtypes_pb2.ReadChosenTreeResponse,
+    Validate: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.subtypes_pb2.ValidateRequest,
+        cleanclust.v1.subtypes_pb2.ValidateResponse,
     ]
-    """Streams the tree of those genes (Pearson, average linkage), which orders the rows of a heat map."""
+    """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
+    `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
+    """
 
 class SubtypeServiceAsyncStub:
-    """multiClust's gene selection and sample clustering. docs/subtypes.md defines the methods and the columns."""
+    """multiClust's gene selection and sample clustering. docs/subtypes.md and
+    docs/validation.md define the methods and the columns.
+    """
 
     SelectGenes: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.subtypes_pb2.SelectGenesRequest,
@@ -67,7 +74,8 @@ class SubtypeServiceAsyncStub:
         cleanclust.v1.subtypes_pb2.SubtypesResponse,
     ]
     """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-    `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
+    `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`. Made on request:
+    `expression`, the chosen genes' values, and `gene_linkage`, their tree (no rows for one gene or over 10,000).
     """
 
     Markers: grpc.aio.UnaryUnaryMultiCallable[
@@ -76,20 +84,24 @@ class SubtypeServiceAsyncStub:
     ]
     """Ranks each group's genes against the other samples. Tables: `table`, and `terms` where sets are named."""
 
-    ReadChosenValues: grpc.aio.UnaryStreamMultiCallable[
-        cleanclust.v1.subtypes_pb2.ReadChosenValuesRequest,
-        cleanclust.v1.subtypes_pb2.ReadChosenValuesResponse,
+    NameGroups: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.subtypes_pb2.NameGroupsRequest,
+        cleanclust.v1.subtypes_pb2.NameGroupsResponse,
     ]
-    """Streams the values of the genes that a result of `Subtypes` chose."""
+    """Stores a copy of a result whose groups have names, which its figures and all later analyses use."""
 
-    ReadChosenTree: grpc.aio.UnaryStreamMultiCallable[
-        cleanclust.v1.subtypes_pb2.ReadChosenTreeRequest,
-        cleanclust.v1.subtypes_pb2.ReadChosenTreeResponse,
+    Validate: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.subtypes_pb2.ValidateRequest,
+        cleanclust.v1.subtypes_pb2.ValidateResponse,
     ]
-    """Streams the tree of those genes (Pearson, average linkage), which orders the rows of a heat map."""
+    """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
+    `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
+    """
 
 class SubtypeServiceServicer(metaclass=abc.ABCMeta):
-    """multiClust's gene selection and sample clustering. docs/subtypes.md defines the methods and the columns."""
+    """multiClust's gene selection and sample clustering. docs/subtypes.md and
+    docs/validation.md define the methods and the columns.
+    """
 
     @abc.abstractmethod
     def SelectGenes(
@@ -106,7 +118,8 @@ class SubtypeServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.subtypes_pb2.SubtypesResponse, collections.abc.Awaitable[cleanclust.v1.subtypes_pb2.SubtypesResponse]]:
         """Selects genes and clusters the samples on them. Tables: those of `SelectGenes`, `samples`, `groups`,
-        `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`.
+        `means`, and where they apply `linkage`, `gap`, `evidence` and `consensus`. Made on request:
+        `expression`, the chosen genes' values, and `gene_linkage`, their tree (no rows for one gene or over 10,000).
         """
 
     @abc.abstractmethod
@@ -118,19 +131,21 @@ class SubtypeServiceServicer(metaclass=abc.ABCMeta):
         """Ranks each group's genes against the other samples. Tables: `table`, and `terms` where sets are named."""
 
     @abc.abstractmethod
-    def ReadChosenValues(
+    def NameGroups(
         self,
-        request: cleanclust.v1.subtypes_pb2.ReadChosenValuesRequest,
+        request: cleanclust.v1.subtypes_pb2.NameGroupsRequest,
         context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.subtypes_pb2.ReadChosenValuesResponse], collections.abc.AsyncIterator[cleanclust.v1.subtypes_pb2.ReadChosenValuesResponse]]:
-        """Streams the values of the genes that a result of `Subtypes` chose."""
+    ) -> typing.Union[cleanclust.v1.subtypes_pb2.NameGroupsResponse, collections.abc.Awaitable[cleanclust.v1.subtypes_pb2.NameGroupsResponse]]:
+        """Stores a copy of a result whose groups have names, which its figures and all later analyses use."""
 
     @abc.abstractmethod
-    def ReadChosenTree(
+    def Validate(
         self,
-        request: cleanclust.v1.subtypes_pb2.ReadChosenTreeRequest,
+        request: cleanclust.v1.subtypes_pb2.ValidateRequest,
         context: _ServicerContext,
-    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.subtypes_pb2.ReadChosenTreeResponse], collections.abc.AsyncIterator[cleanclust.v1.subtypes_pb2.ReadChosenTreeResponse]]:
-        """Streams the tree of those genes (Pearson, average linkage), which orders the rows of a heat map."""
+    ) -> typing.Union[cleanclust.v1.subtypes_pb2.ValidateResponse, collections.abc.Awaitable[cleanclust.v1.subtypes_pb2.ValidateResponse]]:
+        """Assigns a second cohort's samples to the groups, and tests survival there. Tables: `samples` and
+        `genes`. The summary has `fit_p`, `outcome_p`, `held`, and as `survival` the id of the test.
+        """
 
 def add_SubtypeServiceServicer_to_server(servicer: SubtypeServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

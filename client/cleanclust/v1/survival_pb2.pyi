@@ -30,22 +30,22 @@ class SurvivalRequest(google.protobuf.message.Message):
     COVARIATES_FIELD_NUMBER: builtins.int
     REFERENCE_FIELD_NUMBER: builtins.int
     groups: builtins.str
-    """The id of a result of `Subtypes` or `Validate`."""
+    """A result that groups samples."""
     dataset: builtins.str
-    """A dataset's name, perhaps pinned: `unc@2`. With `groups`, the default is the newest version of their
-    dataset that has the same expression values.
+    """The dataset of `by` or `labels`. With `groups`, the default is the newest version of their dataset that has the
+    same expression values.
     """
     by: builtins.str
     """The clinical column whose values are the groups."""
     reference: builtins.str
-    """The group that hazard ratios are against. Default: the largest that has an event."""
+    """The group that hazard ratios are against. By default the largest that has an event."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
 
     @property
     def labels(self) -> cleanclust.v1.common_pb2.File:
-        """Two columns: a sample, and its group."""
+        """Your own groups: each sample's id, and its group."""
 
     @property
     def outcome(self) -> cleanclust.v1.outcome_pb2.Outcome:
@@ -103,12 +103,12 @@ class SweepDataset(google.protobuf.message.Message):
     K_FIELD_NUMBER: builtins.int
     OUTCOMES_FIELD_NUMBER: builtins.int
     dataset: builtins.str
-    """Its name, perhaps pinned."""
+    """A dataset's name, perhaps pinned: unc@2."""
     k: builtins.str
-    """The number of groups, `stable` (the default), or `gap` (the default where `gap_rule` is given)."""
+    """As in `SubtypesRequest`."""
     @property
     def outcomes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.outcome_pb2.Outcome]:
-        """Default: as for `Survival`."""
+        """Its outcomes. By default the one that `Survival` would take."""
 
     def __init__(
         self,
@@ -137,13 +137,13 @@ class SweepRequest(google.protobuf.message.Message):
     PERMUTATIONS_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
     fdr: builtins.float
-    """Count the gmm genes at this false discovery rate. Default: the excess over normal data."""
+    """As in `SelectGenesRequest`."""
     gap_rule: builtins.str
-    """one_se (the default) or max."""
+    """As in `SubtypesRequest`."""
     permutations: builtins.int
-    """The shuffles of each outcome behind `p_adjusted`. Default 1,000."""
+    """The shuffles of each outcome behind `p_adjusted`."""
     seed: builtins.int
-    """Seeds k-means, the choice of k and the shuffles. Default 0."""
+    """Seeds k-means, the choice of k and the shuffles."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -154,15 +154,15 @@ class SweepRequest(google.protobuf.message.Message):
 
     @property
     def rankings(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Default: sd, cv, cv_guided and poly."""
+        """The rankings to try."""
 
     @property
     def counts(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Default: 1000, 1%, poly and gmm."""
+        """The counts to try, each as for `subtypes`."""
 
     @property
     def methods(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Default: kmeans, ward and average."""
+        """The methods to try."""
 
     def __init__(
         self,

@@ -26,8 +26,6 @@ def write_gmt(lines: Iterable[Iterable[object]], path: Path) -> None:
 
 
 def write_parquet(frame: pd.DataFrame, path: Path) -> None:
-    with needing_extra():
-        import pyarrow  # noqa: F401
     frame.to_parquet(path, index=False)
 
 

@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import io
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from html import escape
@@ -20,8 +19,6 @@ from cleanclust.views.provenance import facts_of, notes_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 
 @dataclass
@@ -53,7 +50,7 @@ class Page:
         return Template(_source("explorer.html")).substitute(heading=escape(title), prompt=prompt)
 
     def html(self, credit: str) -> str:
-        script = _script("main.js", set())
+        script = _source("bundle.js")
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
         headlines = (
             f"<div><dt>{escape(k)}</dt><dd>{escape(v)}</dd></div>" for k, v in self.headlines.items()
@@ -124,11 +121,3 @@ def about_card(result: Result) -> str:
 
 def _source(name: str) -> str:
     return files("cleanclust.views").joinpath("page", name).read_text("utf-8")
-
-
-def _script(name: str, included: set[str]) -> str:
-    """A module with each import replaced, once, by the module that it names. They then share one scope."""
-    if name in included:
-        return ""
-    included.add(name)
-    return _IMPORT.sub(lambda match: _script(match[1], included), _source(name))

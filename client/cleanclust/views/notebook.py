@@ -31,7 +31,7 @@ def result_html(result: Result, table_name: Callable[[], str]) -> str:
 
 def _short(cell: Any) -> Any:
     if pd.api.types.is_list_like(cell):
-        return ", ".join(map(str, cell[:_MOST_ITEMS])) + ", …" * (len(cell) > _MOST_ITEMS)
+        return ", ".join(map(str, cell[:_MOST_ITEMS])) + (", …" if len(cell) > _MOST_ITEMS else "")
     if pd.isna(cell):
         return ""
     return f"{cell:.4g}" if isinstance(cell, float) else str(cell)

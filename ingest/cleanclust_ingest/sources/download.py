@@ -15,8 +15,8 @@ import requests
 
 from cleanclust.errors import DownloadFailed, InvalidInput, LimitExceeded
 from cleanclust.version import __version__
-from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.sources.settings import SourceSettings
+from cleanclust_ingest.tabular.files import InputFile
 
 Progress = Callable[[str, float, float], None]
 Request = Callable[[dict[str, str]], requests.Response]
@@ -110,7 +110,7 @@ class Downloader:
                 if partial.resumed and partial.received > before:
                     attempt = 1  # A long download may break many times, so long as it gets further.
                 if fault.lasting or attempt > self.settings.retries or fault.wait > _LONGEST_WAIT_SECONDS:
-                    tries = f" ({attempt} attempts)" * (attempt > 1)
+                    tries = f" ({attempt} attempts)" if attempt > 1 else ""
                     raise DownloadFailed(
                         f"Could not download {name}: {fault}{tries}. Nothing was changed. Try again later, "
                         "give the file yourself, or check the address in the server's [sources] settings."

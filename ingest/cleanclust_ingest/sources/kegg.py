@@ -10,8 +10,8 @@ from typing import Any
 
 import requests
 
-from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.sources.download import Downloader
+from cleanclust_ingest.tabular.files import InputFile
 
 # bioservices' own limiter lets twice its stated rate through. This one holds for all jobs of the process.
 _SECONDS_BETWEEN_CALLS = 0.35

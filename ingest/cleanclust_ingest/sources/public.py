@@ -1,9 +1,9 @@
 """Where each free file lies under its source's base address. Species are NCBI taxon ids."""
 
 from cleanclust.errors import NotFound
-from cleanclust_ingest.files import InputFile
 from cleanclust_ingest.sources.download import Downloader
 from cleanclust_ingest.species import HUMAN, known, species_name
+from cleanclust_ingest.tabular.files import InputFile
 
 _MOSTLY_CURATED = (HUMAN, 10090)
 _JASPAR_GROUPS = {7227: "insects", 6239: "nematodes", 559292: "fungi", 4896: "fungi", 3702: "plants"}

@@ -1,6 +1,11 @@
 """The one way that a function is compiled, and the array types that kernels take."""
 
+import hashlib
+import inspect
+import sys
+import threading
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,12 +13,9 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from cleanclust_server.fingerprint import fingerprint
-
-# numba misses a change to a function that a cached kernel calls in another file, so each state of the
-# numerics has its own cache. Where that folder cannot be written, numba uses the user's cache folder.
+# Where this folder cannot be written, numba uses the user's cache folder.
 _CACHES = Path(numba.config.CACHE_DIR or Path(__file__).with_name("__pycache__"))
-numba.config.CACHE_DIR = str(_CACHES / f"kernels-{fingerprint('cleanclust_server.analysis')}")
+_CHOOSING_A_CACHE = threading.Lock()
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,4 +29,26 @@ def kernel(**options: Any) -> Callable[[F], F]:
 
     numba's own `parallel=True` can kill a process that calls it from several threads: use `Work`.
     """
-    return numba.njit(cache=True, nogil=True, error_model="numpy", **options)
+
+    def compiled(function: F) -> F:
+        with _CHOOSING_A_CACHE:
+            numba.config.CACHE_DIR = str(_CACHES / f"kernels-{_state(function.__module__)}")
+            return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+
+    return compiled
+
+
+@cache
+def _state(module: str) -> str:
+    """A hash of a module's source and of all that it has imported from the numerics.
+
+    numba misses a change to what a cached kernel takes from another file, so each state has its own cache.
+    """
+    digest = hashlib.sha256(Path(inspect.getfile(sys.modules[module])).read_bytes())
+    for name, value in sorted(vars(sys.modules[module]).items()):
+        origin = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) or ""
+        if isinstance(value, int | float):
+            digest.update(f"{name} = {value}".encode())
+        elif origin != module and origin.startswith(__package__):
+            digest.update(_state(origin).encode())
+    return digest.hexdigest()[:12]

@@ -13,17 +13,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cleanclust.errors import Cancelled
-from cleanclust_ingest.allowance import granted_by
+from cleanclust_ingest.tabular.allowance import granted_by
 
+from ..inputs.request import Inputs, StoredResult
+from ..inputs.uploaded import UploadReading
 from ..settings import Settings
 from ..store.releases import PendingRelease
 from ..store.results import NewResult, PendingResult, Provenance, find_result
 from ..store.store import Store
 from .executors import Pool, Threads
-from .inputs import Inputs, StoredResult
 from .memory import MemoryBudget
-from .task import Task
-from .upload_reading import UploadReading
+from .task import Task, task_type
 from .uploads import Uploads
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class JobWork(UploadReading):
     def __init__(
         self, resources: Resources, inputs: Inputs, user: str, reuse: bool, stop: threading.Event
     ) -> None:
-        super().__init__(resources.uploads, resources.settings.limits)
+        super().__init__(resources.uploads.path, resources.settings.limits)
         self.settings = resources.settings
         self.store = resources.store
         self.status: tuple[str, float, float] = ("", 0, 0)
@@ -99,14 +99,14 @@ class JobWork(UploadReading):
         """A private folder that goes when the job ends."""
         return Path(tempfile.mkdtemp(dir=self.store.database.scratch))
 
-    def subtask(self, task: Task[Any]) -> StoredResult:
+    def subtask(self, task: Task[Any], role: str = "step") -> StoredResult:
         """Run another analysis as a step. Its result, stored or reused, becomes an input of this job."""
         inputs = Inputs(self.store, self.settings.limits, self._inputs.pin, self._inputs.as_of)
         resolved = task.admitted(inputs)
         id = find_result(self.store.database, task.key(inputs)) if self._reuse else None
         if id is None:
             [id] = self.store.save(self.perform(task, resolved, inputs), self._user)
-        return self._inputs.result(id)
+        return self._inputs.result(id, role=role)
 
     def perform(self, task: Task[Any], resolved: Any, inputs: Inputs) -> list[PendingResult | PendingRelease]:
         """Run a task, and make what it returns ready to be stored."""
@@ -115,7 +115,11 @@ class JobWork(UploadReading):
             made = task.run(resolved, self)
         self.progress("Saving")
         if isinstance(made, NewResult):
-            return [PendingResult(made, Provenance(task.kind, task.parameters(), inputs.all_ids(), key))]
+            kind, parameters, roles = task.kind, task.parameters(), inputs.roles
+            if original := made.copy_of:
+                kind, parameters, roles = original.kind, original.parameters, original.roles | roles
+            provenance = Provenance(kind, parameters, inputs.all_ids(), roles, key)
+            return [PendingResult(made, provenance, task_type(kind).facts(made.tables))]
         return [PendingRelease(release, task.parameters()) for release in made]
 
     def close(self) -> None:

@@ -17,7 +17,8 @@ class MemoryBudget:
         if size > self._limit:
             raise LimitExceeded(
                 f"{purpose[:1].upper()}{purpose[1:]} would take about {size / 1e9:,.2f} GB, past the "
-                f"server's limit `memory_bytes` of {self._limit / 1e9:,.2f} GB. {remedy}"
+                f"server's limit `memory_bytes` of {self._limit / 1e9:,.2f} GB. {remedy}",
+                "over_limit",
             )
         with self._changed:
             # A job holds nothing while it waits, so that two jobs never wait for each other.

@@ -10,10 +10,10 @@ from typing import Any
 
 from cleanclust.errors import Error, InvalidInput, NotFound, Unauthenticated, Unavailable
 
+from ..inputs.request import Inputs
 from ..store.jobs import JobRow, add_job, find_job, list_jobs, update_job
 from ..store.owners import add_owner
 from ..store.results import find_result
-from .inputs import Inputs
 from .job_work import Resources
 from .runner import ActiveJob, ended_by, record, run_job
 from .task import Task
@@ -69,7 +69,7 @@ class JobQueue:
                 with self._database.write() as cursor:
                     add_job(cursor, row)
                     if row.outputs:
-                        add_owner(cursor, row.outputs, user)
+                        add_owner(cursor, row.outputs, user, row.created)
                 if not row.ended:
                     with self._changed:
                         self._active[id] = ActiveJob(row)
@@ -139,7 +139,7 @@ class JobQueue:
             raise Unauthenticated("The token was revoked. Ask an admin for a new one.")
         used = set(inputs.all_ids())
         if any(release.id in used and not store.release(release.id) for release in inputs.visible):
-            raise NotFound(INPUT_DELETED)
+            raise NotFound(INPUT_DELETED, "input_deleted")
 
     def _retried(self, id: str, task: Task[Any]) -> JobRow | None:
         earlier = find_job(self._database, id)

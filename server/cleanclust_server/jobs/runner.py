@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 
 from cleanclust.errors import Cancelled, Error
 
+from ..inputs.request import Inputs
 from ..logs import log, public_error
-from ..store.database import Cursor
+from ..store.database import Cursor, now
 from ..store.jobs import JobRow, State, update_job
 from ..store.owners import add_owner
 from ..store.results import find_result
-from .inputs import Inputs
 from .job_work import JobWork, Resources
 from .task import task_type
 
@@ -37,7 +37,13 @@ class ActiveJob:
 
 def ended_by(row: JobRow, error: Error) -> JobRow:
     state: State = "cancelled" if isinstance(error, Cancelled) else "failed"
-    return replace(row, state=state, error_status=error.status, error_message=str(error)[:3000])
+    return replace(
+        row,
+        state=state,
+        error_status=error.status,
+        error_message=str(error)[:3000],
+        error_reason=error.reason,
+    )
 
 
 def run_job(resources: Resources, job: ActiveJob) -> JobRow:
@@ -98,7 +104,7 @@ def _perform(resources: Resources, job: ActiveJob) -> JobRow:
             work.check()
             update_job(cursor, done(reused or ids))
             for id in reused:
-                add_owner(cursor, id, job.row.created_by)
+                add_owner(cursor, id, job.row.created_by, now())
 
         pending = None
         while True:

@@ -3,55 +3,48 @@
 import hashlib
 import importlib
 import json
-import re
+import pkgutil
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, SerializationInfo
+import pandas as pd
 
-from cleanclust_ingest.species import taxon_of
+from cleanclust.contract import file_stem, job_methods, kind_of, method_of
+from cleanclust.errors import NotFound
+from cleanclust.v1 import common_pb2
 
+from ..analysis.work import Work
 from ..fingerprint import BUILD
+from ..inputs.request import Inputs, StoredResult
+from ..parameters import Model, validated
 from ..store.releases import NewRelease
 from ..store.results import NewResult
-from .inputs import Inputs
 
 if TYPE_CHECKING:
     from .job_work import JobWork
 
 Resolved = TypeVar("Resolved")
-
-
-def _unpinned(reference: str, info: SerializationInfo) -> str:
-    return re.sub(r"@\d+", "", reference) if info.context == "key" else reference
-
-
-# A release's name, perhaps pinned. `go` and `go@3` are the same request while 3 is the newest.
-Ref = Annotated[str, PlainSerializer(_unpinned)]
-# A species by name or taxon id, held as the taxon id.
-Species = Annotated[int, BeforeValidator(taxon_of)]
-# One species will do for a list, as in the jobs that a format 1 store has queued.
-SpeciesList = Annotated[
-    tuple[Species, ...], BeforeValidator(lambda given: [given] if isinstance(given, int) else given or ())
-]
-
-
-class Model(BaseModel):
-    """Checked, unchanging parameters. Their defaults are written here on the server, and nowhere else."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+# Makes a table from a stored result, for some keys.
+Derivation = Callable[[StoredResult, Sequence[str], Work], pd.DataFrame]
 
 
 class JobOptions(Model):
-    reuse: bool = True
+    message = common_pb2.JobOptions
+
+    reuse: bool
     request_id: str = ""
     pin: list[str] = []
 
 
 class Task(Model, Generic[Resolved]):
-    """A job's parameters, named as in its request message, and its two steps."""
+    """A job's parameters, named as in its request `message`, and its two steps."""
 
-    options: JobOptions = JobOptions()
+    # The tables that are not stored with the result, but made when they are read.
+    derived: ClassVar[Mapping[str, Derivation]] = {}
+
+    options: JobOptions = JobOptions.model_validate({})
 
     @abstractmethod
     def resolve(self, inputs: Inputs) -> Resolved:
@@ -60,6 +53,15 @@ class Task(Model, Generic[Resolved]):
         This runs before the job is queued and again when it starts, so it leaves loading to `run`.
         """
 
+    @abstractmethod
+    def run(self, resolved: Resolved, work: "JobWork") -> NewResult | list[NewRelease]:
+        """Load and compute. What it returns is stored in one transaction."""
+
+    @classmethod
+    def facts(cls, tables: Mapping[str, pd.DataFrame]) -> Iterable[pd.DataFrame]:
+        """What a result with these tables says of single genes and sets: see `store.facts`."""
+        return ()
+
     def admitted(self, inputs: Inputs) -> Resolved:
         """`resolve`, once each parameter that is named like one of the server's limits is within it."""
         for name in type(inputs.limits).model_fields.keys() & type(self).model_fields.keys():
@@ -67,13 +69,10 @@ class Task(Model, Generic[Resolved]):
                 inputs.limits.check(name, value)
         return self.resolve(inputs)
 
-    @abstractmethod
-    def run(self, resolved: Resolved, work: "JobWork") -> NewResult | list[NewRelease]:
-        """Load and compute. What it returns is stored in one transaction."""
-
     @property
     def kind(self) -> str:
-        return type(self).__module__.rpartition(".")[2]
+        assert self.message
+        return kind_of(method_of(self.message))
 
     @property
     def admin_only(self) -> str:
@@ -90,7 +89,33 @@ class Task(Model, Generic[Resolved]):
         return hashlib.sha256(identity.encode()).hexdigest()
 
 
+@cache
 def task_type(kind: str) -> type[Task[Any]]:
-    """Imported on first use, so that the server starts without the numerics."""
-    module = importlib.import_module(f"{__package__}.tasks.{kind}")
-    return getattr(module, kind.title().replace("_", ""))
+    """The task that takes the RPC's request, from the feature of its proto file.
+
+    It is imported on first use, so that the server starts without the numerics.
+    """
+    method = job_methods()[kind]
+    feature = importlib.import_module(f"cleanclust_server.features.{file_stem(method)}")
+    for name in sorted((module.name for module in pkgutil.iter_modules(feature.__path__)), key=kind.__ne__):
+        for found in vars(importlib.import_module(f"{feature.__name__}.{name}")).values():
+            if (
+                isinstance(found, type)
+                and issubclass(found, Task)
+                and found.message
+                and found.message.DESCRIPTOR is method.input_type
+            ):
+                return found
+    raise LookupError(f"{feature.__name__} has no task for {method.input_type.name}")
+
+
+def new_task(kind: str, **parameters: Any) -> Task[Any]:
+    """A step that another feature performs. Features know each other only by the contract."""
+    return validated(task_type(kind), parameters)
+
+
+def derived_table(result: StoredResult, name: str, keys: Sequence[str], work: Work) -> pd.DataFrame:
+    derived = task_type(result.record.kind).derived
+    if name not in derived:
+        raise NotFound(f"{result.id} has no table {name!r}. It has: {', '.join([*result, *derived])}.")
+    return derived[name](result, keys, work)

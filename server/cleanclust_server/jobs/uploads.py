@@ -8,42 +8,15 @@ import shutil
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any
-
-from pydantic import AfterValidator, SerializationInfo, StringConstraints, model_serializer
+from pathlib import Path
 
 from cleanclust.errors import NotFound
 
+from ..parameters import UPLOAD_ID, File
 from ..settings import Limits
 from ..store.database import Database
-from .task import Model
 
-UPLOAD_ID = r"(?:file|table)-[0-9a-f]{64}-[0-9a-f]{16}"
 UNUSED_SECONDS = 24 * 3600
-
-
-class File(Model):
-    """An upload, as a task's parameter. Its id holds the SHA-256 of its content."""
-
-    id: Annotated[str, StringConstraints(pattern=f"^{UPLOAD_ID}$")]
-    name: Annotated[str, AfterValidator(lambda name: PureWindowsPath(name).name[:200])] = "upload"
-
-    @property
-    def is_table(self) -> bool:
-        """The client sent a DataFrame, not a file's bytes."""
-        return self.id.startswith("table")
-
-    @property
-    def sha256(self) -> str:
-        return self.id.split("-")[1]
-
-    @model_serializer
-    def _serialize(self, info: SerializationInfo) -> dict[str, Any]:
-        checksum = {"sha256": self.sha256}
-        if info.context == "key":
-            return checksum
-        return {"name": self.name} | (checksum if info.context == "provenance" else {"id": self.id})
 
 
 class Uploads:

@@ -11,7 +11,6 @@ from cleanclust.errors import Error, PermissionDenied, Unauthenticated
 from cleanclust.v1 import common_pb2
 
 from ..logs import log
-from ..store.owners import named
 from ..store.tokens import Token, Tokens, hash_secret
 
 ROLES = {"reader": common_pb2.ROLE_READER, "analyst": common_pb2.ROLE_ANALYST, "admin": common_pb2.ROLE_ADMIN}
@@ -20,17 +19,10 @@ _OPEN = "/grpc.health.v1.Health/"
 
 def abort(context: grpc.ServicerContext, error: Error) -> NoReturn:
     # The header tells our errors from the transport's. gRPC garbles a status of more than 8 KiB.
-    context.set_trailing_metadata((("cleanclust-error", type(error).__name__),))
+    context.set_trailing_metadata((("cleanclust-reason", error.reason),))
     context.abort(
         grpc.StatusCode[error.status], str(error).encode(errors="replace")[:2400].decode(errors="ignore")
     )
-
-
-def require_owner(user: Token, owners: Iterable[str], action: str) -> None:
-    if user.role != "admin" and (others := set(owners) - {user.account}):
-        raise PermissionDenied(
-            f"Only an admin may {action} the work of others ({named(others, user.account)})."
-        )
 
 
 class Access(grpc.ServerInterceptor):

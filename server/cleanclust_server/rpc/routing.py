@@ -1,12 +1,11 @@
 """Binds each RPC of the proto files to its code, by name, so that a new one needs no wiring.
 
-An RPC whose request starts with `JobOptions options` queues the task of its name. Any other is the
-function of its name in the module of `services` that is named after its proto file.
+The code is in the feature that is named after its proto file. An RPC whose request has `JobOptions` queues
+the task that takes that request. Any other is the function of its name in the feature's `calls`.
 """
 
 import importlib
 import logging
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,16 +16,16 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from cleanclust.contract import all_services, file_stem
+from cleanclust.contract import all_services, file_stem, job_methods, kind_of
 from cleanclust.errors import Cancelled, Error, PermissionDenied
-from cleanclust.v1 import common_pb2
 
-from ..jobs.inputs import NOUNS
+from ..calls.call import Call, Service, parameters
+from ..calls.messages import job_message
+from ..calls.result_names import put_in_result_ids
+from ..inputs.request import NOUNS
 from ..jobs.task import task_type
 from ..logs import log, public_error
 from .access import Access, abort
-from .call import Call, Service, parameters
-from .messages import job_message
 
 _HANDLERS: dict[tuple[bool, bool], Callable[..., Any]] = {
     (False, False): grpc.unary_unary_rpc_method_handler,
@@ -46,19 +45,21 @@ def handlers(service: Service, access: Access) -> list[grpc.GenericRpcHandler]:
     ]
 
 
-def snake_case(method: MethodDescriptor) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", method.name).lower()
-
-
-def queues_job(method: MethodDescriptor) -> bool:
-    return any(field.message_type is common_pb2.JobOptions.DESCRIPTOR for field in method.input_type.fields)
-
-
 def implementation(method: MethodDescriptor) -> Callable[[Call, Any], Any]:
     """Imported on first use, so that the server starts without the numerics."""
-    if queues_job(method):
-        return partial(_queue, task_type(snake_case(method)), GetMessageClass(method.output_type))
-    return getattr(importlib.import_module(f"{__package__}.services.{file_stem(method)}"), snake_case(method))
+    if (kind := kind_of(method)) in job_methods():
+        return partial(_queue, task_type(kind), GetMessageClass(method.output_type))
+    return getattr(importlib.import_module(f"cleanclust_server.features.{file_stem(method)}.calls"), kind)
+
+
+def _answer(method: MethodDescriptor, call: Call, request: Any) -> Any:
+    def with_ids(message: Any) -> Any:
+        put_in_result_ids(call, message)
+        return message
+
+    return implementation(method)(
+        call, map(with_ids, request) if method.client_streaming else with_ids(request)
+    )
 
 
 def _queue(kind: Any, response: Any, call: Call, request: Any) -> Any:
@@ -98,11 +99,11 @@ def _handler(method: MethodDescriptor, service: Service, access: Access) -> Any:
 
     def one_reply(request: Any, context: grpc.ServicerContext) -> Any:
         with calling(context) as call:
-            return implementation(method)(call, request)
+            return _answer(method, call, request)
 
     def many_replies(request: Any, context: grpc.ServicerContext) -> Iterator[Any]:
         with calling(context) as call:
-            yield from implementation(method)(call, request)
+            yield from _answer(method, call, request)
 
     return _HANDLERS[method.client_streaming, method.server_streaming](
         many_replies if method.server_streaming else one_reply,

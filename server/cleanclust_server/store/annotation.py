@@ -19,3 +19,24 @@ def ortholog_pairs(database: Database, release: Release, source: int, target: in
     """
     with database.read() as cursor:
         return cursor.sql(sql, params=[release.number, source, target]).to_arrow_table().to_pandas()
+
+
+def gene_details(
+    database: Database, release: Release, gene_id: int
+) -> tuple[str, str, list[tuple[str, int]]]:
+    """A gene's description and type, and its names, each with its kind."""
+    where = "WHERE release = ? AND gene_id = ?"
+    described = database.rows(f"SELECT description, type FROM genes {where}", release.number, gene_id)
+    names = database.rows(f"SELECT name, kind FROM gene_names {where} ORDER BY name", release.number, gene_id)
+    description, kind = next(iter(described), ("", ""))
+    return description, kind, names
+
+
+def orthologs_of(database: Database, releases: list[Release], gene_id: int) -> list[tuple[int, int, int]]:
+    """The release, taxon and id of each gene of another species that shares a group with this one."""
+    sql = """
+        SELECT DISTINCT release, b.taxon, b.gene_id
+        FROM orthologs a JOIN orthologs b USING (release, group_id)
+        WHERE list_contains(?::INTEGER[], release) AND a.gene_id = ? AND b.taxon != a.taxon ORDER BY 2, 3, 1
+    """
+    return database.rows(sql, [release.number for release in releases], gene_id)

@@ -86,7 +86,8 @@ def open_file(path: Path, *, read_only: bool = False) -> Cursor:
         read_only=read_only,
         config={
             "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
+            # Replaying a log that makes a JSON column needs that extension, which is built in.
+            "autoload_known_extensions": True,
             "memory_limit": "256MB",
             "threads": 2,
             "temp_directory": str(scratch / "spill"),
@@ -94,6 +95,7 @@ def open_file(path: Path, *, read_only: bool = False) -> Cursor:
     )
     allowed = ", ".join(map(quoted, [scratch, *temporary_folders()]))
     connection.execute(f"SET allowed_directories = [{allowed}]")
+    connection.execute("SET autoload_known_extensions = false")
     connection.execute("SET enable_external_access = false")
     return connection
 
@@ -141,7 +143,7 @@ class Database:
             # A failed checkpoint disables the connection. The log still holds every commit.
             self._disabled |= isinstance(error, duckdb.FatalException)
             if any(cause in str(error) for cause in _OUT_OF_SPACE):
-                raise LimitExceeded(DISK_FULL) from error
+                raise LimitExceeded(DISK_FULL, "disk_full") from error
             raise
         finally:
             with self._gate:
@@ -175,7 +177,7 @@ class Database:
 
     def require_space(self, size: int) -> None:
         if shutil.disk_usage(self.path.parent).free < size + DISK_RESERVE:
-            raise LimitExceeded(DISK_FULL)
+            raise LimitExceeded(DISK_FULL, "disk_full")
 
     def require_space_in_file(self, size: int) -> None:
         """`require_space` for what goes into the store, where it first fills the room that deletions left."""

@@ -28,6 +28,7 @@ class JobRow:
     error_message: str = ""
     outputs: str = ""
     inputs: list[str] | None = None
+    error_reason: str = ""
 
     @property
     def ended(self) -> bool:
@@ -35,15 +36,15 @@ class JobRow:
 
 
 def add_job(cursor: Cursor, job: JobRow) -> None:
-    cursor.execute(f"INSERT INTO jobs VALUES ({', '.join('?' * 12)})", astuple(job))
+    cursor.execute(f"INSERT INTO jobs VALUES ({', '.join('?' * 13)})", astuple(job))
 
 
 def update_job(cursor: Cursor, job: JobRow) -> None:
     """A job that has ended stays as it is."""
     cursor.execute(
-        "UPDATE jobs SET state = ?, attempts = ?, error_status = ?, error_message = ?, outputs = ? "
-        "WHERE id = ? AND state IN ('queued', 'running')",
-        [job.state, job.attempts, job.error_status, job.error_message, job.outputs, job.id],
+        "UPDATE jobs SET state = ?, attempts = ?, error_status = ?, error_message = ?, error_reason = ?, "
+        "outputs = ? WHERE id = ? AND state IN ('queued', 'running')",
+        [job.state, job.attempts, job.error_status, job.error_message, job.error_reason, job.outputs, job.id],
     )
 
 

@@ -17,8 +17,10 @@ def release_owners(database: Database) -> dict[str, str]:
     return dict(database.rows("SELECT id, account FROM owners WHERE starts_with(id, 'release-')"))
 
 
-def add_owner(cursor: Cursor, id: str, account: str) -> None:
-    cursor.execute("INSERT INTO owners SELECT $1, $2 EXCEPT FROM owners WHERE id = $1", [id, account])
+def add_owner(cursor: Cursor, id: str, account: str, asked: str | None = None) -> None:
+    """A result that was `asked` for becomes the account's latest."""
+    cursor.execute("DELETE FROM owners WHERE id = ? AND account = ?", [id, account])
+    cursor.execute("INSERT INTO owners VALUES (?, ?, ?)", [id, account, asked])
 
 
 def remove_owners(cursor: Cursor, ids: list[str], account: str = "") -> None:
@@ -40,7 +42,8 @@ def owner_of_next_version(cursor: Cursor, family: str, name: str, taxon: int, ac
     if owner != account and not is_admin(cursor, account):
         raise PermissionDenied(
             f"{name!r} belongs to {named([owner], account)}, and only its owner or an admin may add a "
-            "version. Import yours under another name, or ask an admin to hand this one over."
+            "version. Import yours under another name, or ask an admin to hand this one over.",
+            "not_owner",
         )
     return owner
 

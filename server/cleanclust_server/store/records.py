@@ -4,18 +4,21 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cleanclust.errors import NotFound
 from cleanclust.notes import Note
 
+from .database import Cursor
 from .tokens import account_name
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record:
+class Stored:
     """A stored release or result. Its notes lack their items, which are in its table `noted`."""
 
     parameters: dict[str, Any]
@@ -34,15 +37,27 @@ def notes_to_json(notes: Sequence[Note]) -> str:
     return json.dumps([[note.code, note.message] for note in notes])
 
 
-def record_fields(parameters: str, summary: str, notes: str, created: str, created_by: str) -> dict[str, Any]:
-    """The fields of a `Record`, from the columns of the same names."""
+def record_fields(
+    parameters: str, summary: str, notes: str, created: datetime, created_by: str
+) -> dict[str, Any]:
+    """The fields of a `Stored` thing, from the columns of the same names."""
     return {
         "parameters": json.loads(parameters),
         "summary": json.loads(summary),
         "notes": [Note(*note) for note in json.loads(notes)],
-        "created": created,
+        "created": timestamp(created),
         "created_by": account_name(created_by),
     }
+
+
+def timestamp(stored: datetime) -> str:
+    return stored.replace(tzinfo=UTC).isoformat(timespec="microseconds")
+
+
+def require_stored(cursor: Cursor, ids: Sequence[str]) -> None:
+    stored = "SELECT id FROM results UNION ALL SELECT 'release-' || number FROM releases WHERE NOT deleted"
+    if ids and cursor.execute(f"SELECT unnest(?::VARCHAR[]) EXCEPT ({stored})", [list(ids)]).fetchall():
+        raise NotFound("An input was deleted while the job ran, so nothing was stored.", "input_deleted")
 
 
 def noted_table(notes: Sequence[Note]) -> pd.DataFrame:

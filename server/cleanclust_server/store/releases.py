@@ -14,7 +14,7 @@ from cleanclust.notes import Note
 from .database import Cursor, Database, insert, now
 from .owners import add_owner, owner_of_next_version
 from .parts import encode_parts, write_parts
-from .records import Record, noted_table, notes_to_json, record_fields, to_json
+from .records import Stored, noted_table, notes_to_json, record_fields, require_stored, to_json
 
 _COLUMNS = (
     "number, family, name, taxon, version, source, checksum, parameters, summary, notes, created, created_by"
@@ -22,7 +22,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class Release(Record):
+class Release(Stored):
     number: int
     family: str
     name: str
@@ -31,6 +31,7 @@ class Release(Record):
     source: str
     checksum: str
     former_name: str = ""
+    parents: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -60,6 +61,8 @@ class NewRelease:
     summary: Mapping[str, Any] = field(default_factory=dict)
     notes: Sequence[Note] = ()
     amends: Release | None = None
+    # The ids of the datasets that it was made from. It is deleted with them.
+    parents: Sequence[str] = ()
 
 
 class PendingRelease:
@@ -70,7 +73,7 @@ class PendingRelease:
         self.parameters = parameters
         content = encode_parts(new.tables)
         self.parts = content + encode_parts({"noted": noted_table(new.notes)})
-        digest = hashlib.sha256(to_json([new.taxon, new.summary]).encode())
+        digest = hashlib.sha256(to_json([new.taxon, new.summary, *new.parents]).encode())
         for part in content:
             digest.update(" ".join([part.name, *(blob.checksum for blob in part.blobs)]).encode())
         for name, rows in new.relations.items():
@@ -88,6 +91,7 @@ class PendingRelease:
         newest = cursor.execute(sql, key).fetchone()
         if newest and newest[1] == self.checksum:
             return f"release-{newest[0]}"
+        require_stored(cursor, new.parents)
         owner = owner_of_next_version(cursor, new.family, new.name, new.taxon, user)
         if new.amends and not (newest and newest[0] == new.amends.number):
             raise NotApplicable(f"{new.name} changed while this job ran. Nothing was stored: run it again.")
@@ -98,8 +102,17 @@ class PendingRelease:
         counts = {name: _count_rows(cursor, name, number) for name in new.relations}
         described = [to_json(self.parameters), to_json(new.summary), notes_to_json(new.notes), now(), user]
         cursor.execute(
-            f"INSERT INTO releases ({_COLUMNS}, relations) VALUES ({', '.join('?' * 13)})",
-            [number, *key, version, new.source, self.checksum, *described, json.dumps(counts)],
+            f"INSERT INTO releases ({_COLUMNS}, relations, parents) VALUES ({', '.join('?' * 14)})",
+            [
+                number,
+                *key,
+                version,
+                new.source,
+                self.checksum,
+                *described,
+                json.dumps(counts),
+                list(new.parents),
+            ],
         )
         write_parts(cursor, f"release-{number}", self.parts)
         add_owner(cursor, f"release-{number}", owner)
@@ -114,6 +127,9 @@ def _count_rows(cursor: Cursor, relation: str, number: int) -> int:
 
 def all_releases(database: Database) -> list[Release]:
     """Every release that was not deleted, oldest first."""
+    rows = database.rows(
+        f"SELECT {_COLUMNS}, former_name, parents FROM releases WHERE NOT deleted ORDER BY number"
+    )
     return [
         Release(
             number=number,
@@ -124,11 +140,10 @@ def all_releases(database: Database) -> list[Release]:
             source=source,
             checksum=checksum,
             former_name=former_name,
+            parents=tuple(parents),
             **record_fields(*rest),
         )
-        for number, family, name, taxon, version, source, checksum, *rest, former_name in database.rows(
-            f"SELECT {_COLUMNS}, former_name FROM releases WHERE NOT deleted ORDER BY number"
-        )
+        for number, family, name, taxon, version, source, checksum, *rest, former_name, parents in rows
     ]
 
 

@@ -1,8 +1,10 @@
 """Immutable results of analyses, with their provenance."""
 
+import json
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -12,30 +14,40 @@ from cleanclust.notes import Note
 from cleanclust.version import __version__
 
 from .database import Cursor, Database, now
+from .facts import fact_rows, write_facts
+from .labels import LABELLED_RESULTS
 from .owners import add_owner
 from .parts import encode_parts, write_parts
-from .records import Record, noted_table, notes_to_json, record_fields, to_json
+from .records import Stored, noted_table, notes_to_json, record_fields, require_stored, to_json
 
-_COLUMNS = "id, kind, inputs, software, parameters, summary, notes, created, created_by"
+_COLUMNS = "id, kind, inputs, roles, software, parameters, summary, notes, created, created_by"
+_ASKERS = "SELECT id, account FROM owners UNION ALL SELECT id, created_by FROM results"
+_SEARCHED = "concat_ws(' ', id, labels, inputs, json_extract(parameters, '$.*'), summary ->> 'group_names')"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result(Record):
-    """`inputs` has the id of every release and result behind it, direct or not."""
+class Result(Stored):
+    """`inputs` has the id of every release and result behind it, and `roles` the direct ones."""
 
     id: str
     kind: str
     inputs: list[str]
+    roles: dict[str, list[str]]
     software: str
+    labels: list[str]
 
 
 @dataclass(kw_only=True)
 class NewResult:
-    """What an analysis hands back to be stored: named tables, single values for JSON, and notes."""
+    """What an analysis hands back to be stored: named tables, single values for JSON, and notes.
+
+    One that is a `copy_of` another keeps that one's kind and parameters.
+    """
 
     tables: Mapping[str, pd.DataFrame]
     summary: Mapping[str, Any] = field(default_factory=dict)
     notes: Sequence[Note] = ()
+    copy_of: Result | None = None
 
 
 @dataclass(frozen=True)
@@ -45,40 +57,39 @@ class Provenance:
     kind: str
     parameters: Mapping[str, Any]
     inputs: list[str]
+    roles: Mapping[str, list[str]]
     key: str
 
 
 class PendingResult:
     """A new result, encoded outside the transaction that stores it."""
 
-    def __init__(self, new: NewResult, provenance: Provenance) -> None:
+    def __init__(self, new: NewResult, provenance: Provenance, facts: Iterable[pd.DataFrame] = ()) -> None:
         self.new = new
         self.provenance = provenance
+        self.facts = fact_rows(facts)
         self.parts = encode_parts({**new.tables, "noted": noted_table(new.notes)})
         self.size = sum(part.blob.data.size for part in self.parts)
 
     def write(self, cursor: Cursor, user: str) -> str:
         made = self.provenance
-        stored = (
-            "SELECT id FROM results UNION ALL SELECT 'release-' || number FROM releases WHERE NOT deleted"
-        )
-        if cursor.execute(f"SELECT unnest(?::VARCHAR[]) EXCEPT ({stored})", [made.inputs]).fetchall():
-            raise NotFound("An input was deleted while the job ran, so its result was not stored.")
+        require_stored(cursor, made.inputs)
         id = f"{made.kind}-{secrets.token_hex(6)}"
         described = [to_json(made.parameters), to_json(self.new.summary), notes_to_json(self.new.notes)]
         cursor.execute(
-            f"INSERT INTO results ({_COLUMNS}, provenance_key) VALUES ({', '.join('?' * 10)})",
-            [id, made.kind, made.inputs, __version__, *described, now(), user, made.key],
+            f"INSERT INTO results ({_COLUMNS}, provenance_key) VALUES ({', '.join('?' * 11)})",
+            [id, made.kind, made.inputs, to_json(made.roles), __version__, *described, now(), user, made.key],
         )
         write_parts(cursor, id, self.parts)
-        add_owner(cursor, id, user)
+        write_facts(cursor, id, self.facts)
+        add_owner(cursor, id, user, now())
         return id
 
 
 def get_result(database: Database, id: str) -> Result:
     found = _select(database, "id = ?", id)
     if not found:
-        raise NotFound(f"No result has the id {id[:80]!r}. List the stored ones with `results`.")
+        raise NotFound(f"No result has the id or label {id[:80]!r}. List the stored ones with `results`.")
     return found[0]
 
 
@@ -88,10 +99,48 @@ def find_result(database: Database, provenance_key: str) -> str | None:
     return next((id for (id,) in database.rows(sql, provenance_key)), None)
 
 
+def latest_result(database: Database, account: str, kinds: Sequence[str]) -> str | None:
+    """The id of the result of these kinds that an account asked for last."""
+    sql = """
+        SELECT id FROM results JOIN owners USING (id) WHERE account = ? AND list_contains(?::VARCHAR[], kind)
+        ORDER BY coalesce(asked, created) DESC, created DESC LIMIT 1
+    """
+    return next((id for (id,) in database.rows(sql, account, list(kinds))), None)
+
+
+@dataclass(frozen=True)
+class ResultFilter:
+    """What is not empty must hold. Each of `words` comes with the ids of the releases whose names have it."""
+
+    kind: str = ""
+    inputs: list[str] | None = None
+    by: str = ""
+    since: datetime | None = None
+    until: datetime | None = None
+    words: Mapping[str, list[str]] = field(default_factory=dict)
+
+
 def list_results(
-    database: Database, kind: str = "", offset: int = 0, limit: int | None = None
+    database: Database, wanted: ResultFilter, offset: int = 0, limit: int | None = None
 ) -> list[Result]:
-    return _select(database, "$1 IN ('', kind) ORDER BY created, id LIMIT $2 OFFSET $3", kind, limit, offset)
+    conditions: list[tuple[Any, ...]] = [
+        ("kind = ?", wanted.kind or None),
+        ("list_has_any(inputs, ?::VARCHAR[])", wanted.inputs),
+        (
+            f"id IN (SELECT id FROM ({_ASKERS}) WHERE split_part(account, '/', 1) = ?)",
+            wanted.by or None,
+        ),
+        ("created >= ?", wanted.since),
+        ("created <= ?", wanted.until),
+    ]
+    for word, releases in wanted.words.items():
+        conditions.append(
+            (f"(contains(lower({_SEARCHED}), ?) OR list_has_any(inputs, ?::VARCHAR[]))", word, releases)
+        )
+    given = [condition for condition in conditions if condition[1] is not None]
+    where = " AND ".join(condition[0] for condition in given) or "true"
+    values = [value for condition in given for value in condition[1:]]
+    return _select(database, f"{where} ORDER BY created, id LIMIT ? OFFSET ?", *values, limit, offset)
 
 
 def results_made_from(database: Database, ids: list[str]) -> list[Result]:
@@ -100,12 +149,21 @@ def results_made_from(database: Database, ids: list[str]) -> list[Result]:
 
 def delete_results(cursor: Cursor, ids: list[str]) -> None:
     cursor.execute("DELETE FROM results WHERE id IN (SELECT unnest(?::VARCHAR[]))", [ids])
+    cursor.execute("DELETE FROM labels WHERE result IN (SELECT unnest(?::VARCHAR[]))", [ids])
     cursor.execute("DELETE FROM parts WHERE owner IN (SELECT unnest(?::VARCHAR[]))", [ids])
 
 
 def _select(database: Database, condition: str, *parameters: object) -> list[Result]:
-    rows = database.rows(f"SELECT {_COLUMNS} FROM results WHERE {condition}", *parameters)
+    rows = database.rows(f"SELECT labels, {_COLUMNS} FROM {LABELLED_RESULTS} WHERE {condition}", *parameters)
     return [
-        Result(id=id, kind=kind, inputs=inputs, software=software, **record_fields(*rest))
-        for id, kind, inputs, software, *rest in rows
+        Result(
+            id=id,
+            kind=kind,
+            inputs=inputs,
+            roles=json.loads(roles),
+            software=software,
+            labels=labels or [],
+            **record_fields(*rest),
+        )
+        for labels, id, kind, inputs, roles, software, *rest in rows
     ]

@@ -9,6 +9,7 @@ import pandas as pd
 from .blobs import delete_unused_blobs
 from .cache import Cache
 from .database import Cursor
+from .facts import delete_facts
 from .jobs import erase_job_texts
 from .owners import add_owner, release_owners, remove_owners
 from .parts import part_names, read_part
@@ -29,6 +30,11 @@ class Store:
 
     def release(self, id: str) -> Release | None:
         return self._releases_by_id.get(id)
+
+    def ancestors(self, release: Release) -> list[Release]:
+        """The datasets that one was made from, directly or not."""
+        parents = list(filter(None, map(self.release, release.parents)))
+        return [*parents, *(older for parent in parents for older in self.ancestors(parent))]
 
     def result(self, id: str) -> Result:
         return get_result(self.database, id)
@@ -67,6 +73,7 @@ class Store:
                     delete_release(cursor, release)
                 delete_results(cursor, [result.id for result in results])
                 remove_owners(cursor, ids)
+                delete_facts(cursor, ids)
                 delete_unused_blobs(cursor)
                 if datasets := [release.id for release in releases if release.family == "dataset"]:
                     erase_job_texts(cursor, datasets)

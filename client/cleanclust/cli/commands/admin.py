@@ -7,7 +7,9 @@ from typing import Any, NoReturn
 import click
 
 from ...system import become
+from ...v1 import admin_pb2 as pb
 from ..app import FILE, app, open_connection, open_lab, shared_option
+from ..flags import request_options
 from ..output import remark, show_rows
 
 
@@ -85,11 +87,10 @@ def token() -> None:
 
 
 @token.command("create")
-@click.argument("name")
-@click.option("--role", help="reader, analyst (the default) or admin.")
-def create_token(name: str, role: str | None) -> None:
+@request_options(pb.CreateTokenRequest, "name")
+def create_token(**options: Any) -> None:
     """Print a new token for NAME. It cannot be shown again."""
-    click.echo(open_lab().create_token(name, role=role))
+    click.echo(open_lab().create_token(**options))
 
 
 @token.command("list")

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from ..app import FILE, CommaList, F, app, job_options, open_lab
-from ..id_lists import list_options, read_genes
+from ...v1 import clustering_pb2 as pb
+from ..app import CommaList, app, open_lab
+from ..flags import request_options
 from ..output import announce, show_frame
 
 
@@ -28,17 +29,7 @@ class _Ks(click.ParamType):  # type: ignore[type-arg]
         return range(numbers[0], numbers[1] + 1, *numbers[2:])
 
 
-def gene_options(command: F) -> F:
-    """Adds the options that choose genes. Pass the command's options through `with_top`."""
-    for option in (
-        list_options,
-        click.option("--genes", callback=read_genes, help="Consider only these: ids with commas, or a file."),
-        click.option("--unmapped", help="Rows with no gene rank last (the default), or keep their place."),
-        click.option("--filter", help="What ranks the genes for --top: sd (the default) or copa."),
-        click.option("--top", type=_Top(), help="How many genes the filter keeps. Default 10000."),
-    ):
-        command = option(command)
-    return command
+TOP = {"type": _Top(), "remark": "Or all, for every gene that is expressed."}
 
 
 def with_top(options: dict[str, Any]) -> dict[str, Any]:
@@ -49,22 +40,9 @@ def with_top(options: dict[str, Any]) -> dict[str, Any]:
 
 
 @app.command()
-@click.argument("dataset")
-@click.option(
-    "--metric", help="pearson, spearman, euclidean or manhattan. Default pearson; euclidean for ward."
+@request_options(
+    pb.ClusterRequest, "dataset", top=TOP, k={"type": _Ks(), "remark": "Write 10:200:10 for a range."}
 )
-@click.option("--method", help="average (the default), complete, single, ward, kmeans or csimm.")
-@click.option("--scale/--no-scale", default=None, help="Divide each gene by its deviation. Default: scale.")
-@click.option("--center/--no-center", default=None, help="Subtract each gene's median. Default: center.")
-@gene_options
-@click.option("-k", "--k", type=_Ks(), help="kmeans: 20 for a partition, or 10:200:10 for a consensus tree.")
-@click.option("--starts", type=int, help="kmeans: starts for each k. Default 10 for one k, otherwise 1.")
-@click.option("--contexts", help="csimm: single (the default), estimated, or a clinical column.")
-@click.option("--chains", type=int, help="csimm: independent chains. Default 8.")
-@click.option("--sweeps", type=int, help="csimm: sweeps of each chain, with the burn-in. Default 200.")
-@click.option("--burn-in", type=int, help="csimm: the first sweeps, which give no draw. Default: half.")
-@click.option("--seed", type=int, help="kmeans and csimm. Default 0.")
-@job_options
 def cluster(dataset: str, **options: Any) -> None:
     """Cluster the genes of DATASET, and list them."""
     clustering = open_lab().cluster(dataset, **with_top(options))
@@ -74,17 +52,8 @@ def cluster(dataset: str, **options: Any) -> None:
 
 
 @app.command()
-@click.argument("dataset")
-@click.option("--linkage", type=FILE, help="A tree in SciPy's layout: child, child, height, size.")
-@click.option(
-    "--ids", type=FILE, help="The id of each of its leaves, one a line. Default: all rows, in order."
-)
-@click.option("--labels", type=FILE, help="A flat partition: id, group.")
-@click.option("--cdt", type=FILE, help="TreeView's clustered table.")
-@click.option("--gtr", type=FILE, help="Its gene tree. Default: the GTR beside it.")
-@click.option("--atr", type=FILE, help="Its sample tree.")
+@request_options(pb.ImportClusteringRequest, "dataset")
 @click.option("--species", help="First import the CDT's values as DATASET, of this species.")
-@job_options
 def import_clustering(dataset: str, **options: Any) -> None:
     """Store a clustering of the rows of DATASET that was made elsewhere, and print its id."""
     clustering = open_lab().import_clustering(dataset, **options)

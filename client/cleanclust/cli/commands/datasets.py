@@ -5,33 +5,15 @@ from typing import Any
 
 import click
 
-from ..app import FILE, CommaList, app, job_options, open_lab, shared_option
+from ...v1 import dataset_pb2 as pb
+from ..app import app, open_lab, shared_option
+from ..flags import request_options
 from ..output import announce, show_frame, show_rows
-from .annotation import SPECIES
-
-_by_position = click.option(
-    "--clinical-by-position", is_flag=True, help="A table without sample ids is in the order of the samples."
-)
 
 
 @app.command("import")
-@click.argument("name")
-@click.argument("expression", type=FILE)
-@click.option("--species", required=True, help=SPECIES)
-@click.option(
-    "--clinical", type=FILE, multiple=True, help="A table of samples or patients, or CLS. Repeatable."
-)
-@click.option("--probes", type=FILE, help="The gene of each probe: two columns, or a GEO platform file.")
-@click.option("--transform", help="none, log2, log2_cpm or quantile. Needed if a value is above 100.")
-@click.option("--floor", type=float, help="Raise lower values to this before the transform.")
-@click.option("--transpose/--no-transpose", default=None, help="Whether samples are in rows.")
-@click.option(
-    "--samples", type=CommaList(), help="The samples to take: names, or patterns such as '*_count'."
-)
-@click.option("--id-column", help="The column of ids, by its name or its number from 1.")
+@request_options(pb.ImportDatasetRequest, "name", "expression")
 @click.option("--preview", is_flag=True, help="Show how the table would be read, and store nothing.")
-@_by_position
-@job_options
 def import_dataset(name: str, expression: Path, preview: bool, **options: Any) -> None:
     """Store an EXPRESSION table of genes by samples as the dataset NAME."""
     if not preview:
@@ -49,14 +31,10 @@ def import_dataset(name: str, expression: Path, preview: bool, **options: Any) -
 
 
 @app.command("add-clinical")
-@click.argument("dataset")
-@click.argument("files", type=FILE, nargs=-1, required=True)
-@_by_position
-@click.option("--replace", is_flag=True, help="Drop the fields that the dataset has.")
-@job_options
-def add_clinical(dataset: str, files: tuple[Path, ...], **options: Any) -> None:
-    """Store a DATASET with the fields of clinical FILES as its next version."""
-    announce(open_lab().add_clinical(dataset, files, **options))
+@request_options(pb.AddClinicalRequest, "dataset", "clinical")
+def add_clinical(**options: Any) -> None:
+    """Store a DATASET with the fields of CLINICAL files as its next version."""
+    announce(open_lab().add_clinical(**options))
 
 
 @app.command()

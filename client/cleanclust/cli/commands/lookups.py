@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 _within = click.option("--sets", type=CommaList(), help="The collections to look in. Default: all.")
 
 
+_species = click.option("--species", help="Needed where several species have such a release.")
+
+
 def _scope(command: F) -> F:
-    species = click.option("--species", help="Needed where several species have such a release.")
-    return species(pin_option(command))
+    return _species(pin_option(command))
 
 
 def _show(table: "pd.DataFrame") -> None:
@@ -33,6 +35,19 @@ def collections(species: str | None) -> None:
     from ... import listings
 
     show_rows(listings.releases(open_connection(), ["sets"], species=species, counts=("sets", "genes")))
+
+
+@app.command()
+@click.argument("gene")
+@click.argument("table", type=click.Choice(["results", "datasets", "sets", "orthologs"]), default="results")
+@_species
+def gene(gene: str, table: str, species: str | None) -> None:
+    """Tell what the store knows of a GENE, and list the results that found it, or another table."""
+    known = open_lab().gene(gene, species=species)
+    remark(repr(known).strip("<>"))
+    if names := ", ".join([*known.aliases, *known.accessions]):
+        remark(f"{known.description}; also {names}")
+    show_frame(getattr(known, table))
 
 
 @app.group()
@@ -70,6 +85,17 @@ def genes(collection: str, set_id: str | None, **scope: Any) -> None:
 def of(gene: str, **options: Any) -> None:
     """List the sets that hold a GENE."""
     _show(open_lab().sets_of(gene, **options))
+
+
+@sets.command()
+@click.argument("set_id")
+@_within
+@_species
+def results(set_id: str, **options: Any) -> None:
+    """List the results in which a set is enriched, by its id or name."""
+    known = open_lab().gene_set(set_id, **options)
+    remark(repr(known).strip("<>"))
+    show_frame(known.results)
 
 
 @sets.command()

@@ -11,16 +11,11 @@ from ..id_lists import list_options, read_genes
 from ..output import show_frame
 
 if TYPE_CHECKING:
-    from ...results.mixture import Mixture
+    from ...results.clustering import Clustering
 
 
-def _mixture(id: str) -> "Mixture":
-    from ...results.mixture import Mixture
-
-    result = open_lab().result(id)
-    if not isinstance(result, Mixture):
-        raise InvalidInput(f"{id} is a result of {result.kind}, and this needs one of cluster.")
-    return result
+def _mixture(id: str) -> "Clustering":
+    return open_lab().result(id, provides="gene clustering")
 
 
 @app.command()

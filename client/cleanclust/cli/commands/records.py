@@ -2,11 +2,14 @@
 
 import json
 import sys
+from typing import Any
 
 import click
 
 from ...errors import NotApplicable
+from ...v1 import record_pb2 as pb
 from ..app import app, open_connection, open_lab
+from ..flags import request_options
 from ..output import announce, remark, show_frame, show_rows
 
 
@@ -29,25 +32,47 @@ def releases(name: str | None, species: str | None) -> None:
 
 
 @app.command()
-@click.option("--kind", help="Only results of this analysis, such as clean.")
-def results(kind: str | None) -> None:
+@request_options(pb.ListResultsRequest, page_size=None, page_token=None)
+def results(**filters: str | None) -> None:
     """List the stored results."""
     from ... import listings
 
-    show_rows(listings.results(open_connection(), kind))
+    show_rows(listings.results(open_connection(), **filters))
 
 
 @app.command()
 @click.argument("id")
 @click.argument("table", required=False)
-def show(id: str, table: str | None) -> None:
+@request_options(pb.ReadTableRequest, id=None, table=None, keys=None, where={"type": str, "multiple": True})
+def show(id: str, table: str | None, where: tuple[str, ...], **part: Any) -> None:
     """Print a result's provenance, or one TABLE of it. The table `noted` has the ids behind its notes."""
     result = open_lab().result(id)
     if table:
-        show_frame(result.read(table))
+        show_frame(result.read(table, where=where or None, **part))
     else:
-        details = {"summary": result.summary, "notes": result.notes, "tables": result.table_names}
+        details = {
+            "labels": result.labelled,
+            "summary": result.summary,
+            "notes": result.notes,
+            "tables": result.table_names,
+        }
         click.echo(json.dumps(result.provenance | details, indent=2))
+
+
+@app.command()
+@click.argument("result")
+@click.argument("label")
+def label(result: str, label: str) -> None:
+    """Give a RESULT, such as latest, a LABEL that serves wherever its id does."""
+    reply = open_connection().call(pb.SetLabelRequest(result=result, label=label))
+    remark(f"{label!r} now stands for {reply.result.id}.")
+
+
+@app.command()
+@click.argument("label")
+def unlabel(label: str) -> None:
+    """Remove a LABEL of your own. Its result stays."""
+    open_connection().call(pb.RemoveLabelRequest(label=label))
 
 
 @app.command()
@@ -84,7 +109,7 @@ def cancel(job: str) -> None:
 @click.option("--family", help="dataset or sets: needed where both have that name.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(name: str, species: str | None, family: str | None, yes: bool) -> None:
-    """Delete a result, a release (unc@2) or all versions of a NAME, with the results made from it."""
+    """Delete a result, a release (unc@2) or all versions of a NAME, with all that was made from it."""
     lab = open_lab()
     try:
         deleted = lab.delete(name, species=species, family=family, confirm=yes)

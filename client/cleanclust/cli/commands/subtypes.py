@@ -5,38 +5,30 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..app import CommaList, F, app, job_options, open_lab
+from ...errors import InvalidInput
+from ...options import offered
+from ...v1 import subtypes_pb2 as pb
+from ...v1 import survival_pb2
+from ..app import app, job_options, open_lab
+from ..flags import request_options
 from ..output import announce, show_frame
 from ..reporting import conclude, report_option
-from .survival import OUTCOME_OPTIONS, outcome_options
+from .survival import GROUPS
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from ...results.subtypes import Grouped
 
+_NOT_OF_THE_OUTCOME = ("groups", "by", "labels", "reference", "options")
+_OUTCOME_OPTIONS = offered(survival_pb2.SurvivalRequest.DESCRIPTOR).keys() - set(_NOT_OF_THE_OUTCOME)
 crosstab_option = click.option(
     "--crosstab", metavar="COLUMN", help="Count each group's samples by this clinical column, not list them."
 )
 
 
-def selection_options(command: F) -> F:
-    for option in (
-        click.option("--seed", type=int, help="Seeds k-means and the choice of k. Default 0."),
-        click.option(
-            "--fdr", type=float, help="Count the gmm genes at this false discovery rate, not as the excess."
-        ),
-        click.option("--count", help="A number (default 1000), a percentage such as 1%, poly or gmm."),
-        click.option("--ranking", help="sd (the default), cv, cv_guided, poly, or the id of a CLEAN result."),
-    ):
-        command = option(command)
-    return command
-
-
 @app.command()
-@click.argument("dataset")
-@selection_options
-@job_options
+@request_options(pb.SelectGenesRequest, "dataset")
 def select(dataset: str, **options: Any) -> None:
     """List the genes of DATASET that vary most between its samples."""
     selection = open_lab().select_genes(dataset, **options)
@@ -45,24 +37,17 @@ def select(dataset: str, **options: Any) -> None:
 
 
 @app.command()
-@click.argument("dataset")
-@selection_options
-@click.option("-k", "--k", help="The number of groups, or a way to choose it: stable (the default) or gap.")
-@click.option("--method", help="kmeans (the default), ward, average, complete or single.")
-@click.option("--metric", help="euclidean (the default), or for a linkage manhattan, pearson or spearman.")
-@click.option("--gap-rule", help="one_se (the default) or max. With no -k, it means -k gap.")
-@click.option("--stability", is_flag=True, help="Measure the groups' stability also where k is not stable.")
+@request_options(pb.SubtypesRequest, "dataset")
 @click.option("--evidence", is_flag=True, help="List the evidence for each k, not the samples.")
-@outcome_options
+@request_options(survival_pb2.SurvivalRequest, **dict.fromkeys(_NOT_OF_THE_OUTCOME))
 @crosstab_option
 @report_option
-@job_options
 def subtypes(dataset: str, crosstab: str | None, evidence: bool, report: Path | None, **options: Any) -> None:
     """Cluster the samples of DATASET, and list their groups. Given an outcome, also test survival."""
     if evidence and crosstab:
         raise click.UsageError("Give --evidence or --crosstab, not both.")
     options["stability"] |= evidence
-    outcome = {name: options.pop(name) for name in OUTCOME_OPTIONS}
+    outcome = {name: options.pop(name) for name in _OUTCOME_OPTIONS}
     lab = open_lab()
     groups = lab.subtypes(dataset, **options)
     table = groups.read("evidence") if evidence else group_listing(groups, crosstab)
@@ -76,20 +61,42 @@ def subtypes(dataset: str, crosstab: str | None, evidence: bool, report: Path | 
 
 
 @app.command()
-@click.argument("groups")
-@click.option("--top", type=int, help="The most markers of one group. Default 100.")
-@click.option("--direction", help="up (the default) for genes that are higher in the group, or down.")
-@click.option("--sets", type=CommaList(), help="Collections in which to look for enriched sets: go,kegg.")
-@click.option("--max-q", type=float, help="The largest q of a set that is listed. Default 0.1.")
+@request_options(pb.MarkersRequest, "groups", groups=GROUPS)
 @click.option("--terms", is_flag=True, help="List the enriched sets, not the genes. Needs --sets.")
 @report_option
-@job_options
 def markers(groups: str, terms: bool, report: Path | None, **options: Any) -> None:
-    """List the genes that set each group apart. GROUPS is the id of a result of subtypes or validate."""
+    """List the genes that set each group apart.
+
+    GROUPS is a result of subtypes or validate, or a dataset with --by or --labels.
+    """
     if terms and not options["sets"]:
         raise click.UsageError("--terms needs --sets.")
     found = open_lab().markers(groups, **options)
     conclude(found, found.read("terms" if terms else "table"), report)
+
+
+@app.command()
+@request_options(pb.ValidateRequest, "groups", "dataset")
+@crosstab_option
+@report_option
+def validate(groups: str, dataset: str, crosstab: str | None, report: Path | None, **options: Any) -> None:
+    """Assign the samples of DATASET to the subtypes GROUPS, and test survival there."""
+    validation = open_lab().validate(groups, dataset, **options)
+    conclude(validation, group_listing(validation, crosstab), report)
+
+
+@app.command("name-groups")
+@click.argument("groups")
+@click.argument("names", nargs=-1, required=True)
+@job_options
+def name_groups(groups: str, names: tuple[str, ...], **options: Any) -> None:
+    """Store a copy of the result GROUPS with NAMES, as in 1=luminal 2=basal, and print its id."""
+    pairs = [name.partition("=") for name in names]
+    if not all(sign for _, sign, _ in pairs) or len({group for group, *_ in pairs}) < len(pairs):
+        raise InvalidInput("names: give each group once, as GROUP=NAME.")
+    named = open_lab().name_groups(groups, {group: name for group, _, name in pairs}, **options)
+    announce(named)
+    click.echo(named.id)
 
 
 def group_listing(groups: "Grouped", crosstab: str | None) -> "pd.DataFrame":

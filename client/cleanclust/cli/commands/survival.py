@@ -5,78 +5,27 @@ from typing import Any
 
 import click
 
-from ..app import FILE, CommaList, F, app, job_options, open_lab
+from ...options import offered
+from ...v1 import dataset_pb2
+from ...v1 import survival_pb2 as pb
+from ..app import app, open_lab
+from ..flags import flag, request_options
 from ..output import announce
 from ..reporting import conclude, report_option
 
-OUTCOME_OPTIONS = (
-    "outcome",
-    "time",
-    "event",
-    "event_value",
-    "censored_value",
-    "patient",
-    "allow_missing_times",
-    "covariates",
-)
-
-_patient_option = click.option(
-    "--patient", help="The clinical column that names patients, or sample to count every sample."
-)
-
-
-def _column_options(command: F) -> F:
-    for option in (
-        click.option(
-            "--allow-missing-times",
-            is_flag=True,
-            help="Leave out samples with no time, even if of one status.",
-        ),
-        _patient_option,
-        click.option(
-            "--censored-value", multiple=True, help="A value that marks a censored time, if several do."
-        ),
-        click.option("--event-value", multiple=True, help="A value that marks an event, if not 1 or true."),
-        click.option("--event", help="The clinical column that says which times are events. Default: event."),
-        click.option(
-            "--time",
-            multiple=True,
-            help="The column of follow-up times. Of several, the first with a value counts. Default: time.",
-        ),
-    ):
-        command = option(command)
-    return command
-
-
-def outcome_options(command: F) -> F:
-    for option in (
-        click.option("--covariates", type=CommaList(), help="Clinical columns to adjust the Cox model for."),
-        _column_options,
-        click.option("--outcome", help="A name given with name-outcome. Default: the dataset's only one."),
-    ):
-        command = option(command)
-    return command
+GROUPS = {"required": True}
 
 
 @app.command("name-outcome")
-@click.argument("dataset")
+@request_options(dataset_pb2.NameOutcomeRequest, "dataset", outcome=None)
 @click.argument("name")
-@_column_options
-@click.option("--unit", help="The unit of time, such as months.")
-@job_options
 def name_outcome(dataset: str, name: str, **options: Any) -> None:
     """Store DATASET's next version with an outcome called NAME, for tests to use and figures to show."""
     announce(open_lab().name_outcome(dataset, name, **options))
 
 
 @app.command()
-@click.argument("groups")
-@click.option("--by", help="The clinical column whose values are the groups.")
-@click.option("--labels", type=FILE, help="Your own groups: sample, group.")
-@outcome_options
-@click.option(
-    "--reference", help="The group that hazard ratios are against. Default: the largest with an event."
-)
+@request_options(pb.SurvivalRequest, "groups", groups=GROUPS)
 @click.option(
     "--table",
     type=click.Choice(["hazard_ratios", "groups", "pairwise", "curves", "at_risk", "samples"]),
@@ -85,42 +34,27 @@ def name_outcome(dataset: str, name: str, **options: Any) -> None:
     help="What to list.",
 )
 @report_option
-@job_options
 def survival(groups: str, table: str, report: Path | None, **options: Any) -> None:
     """Compare the survival of groups of samples.
 
-    GROUPS is the id of a result of subtypes or validate, or a dataset with --by or --labels.
+    GROUPS is a result of subtypes or validate, or a dataset with --by or --labels.
     """
     fit = open_lab().survival(groups, **options)
     conclude(fit, fit.read(table), report)
 
 
 @app.command()
-@click.argument("datasets", nargs=-1, required=True)
-@click.option(
-    "-k", "--k", multiple=True, metavar="[DATASET=]K", help="A number of groups, stable (the default) or gap."
-)
+@request_options(pb.SweepRequest, "datasets")
+@flag("k", offered(pb.SweepDataset.DESCRIPTOR)["k"], {"multiple": True, "metavar": "[DATASET=]K"})
 @click.option(
     "--outcome",
     multiple=True,
     metavar="[DATASET=]NAME|TIME,EVENT[,VALUE]",
     help="A named outcome, or two clinical columns and the value that marks an event. Repeat it for more.",
 )
-@_patient_option
-@click.option("--rankings", type=CommaList(), help="Default: sd,cv,cv_guided,poly.")
-@click.option("--counts", type=CommaList(), help="Default: 1000,1%,poly,gmm.")
-@click.option("--methods", type=CommaList(), help="Default: kmeans,ward,average.")
-@click.option(
-    "--fdr",
-    type=float,
-    help="Count the gmm genes at this false discovery rate. Default: the excess over normal data.",
-)
-@click.option("--gap-rule", help="one_se (the default) or max.")
-@click.option("--permutations", type=int, help="The shuffles behind p_adjusted. Default 1000.")
-@click.option("--seed", type=int, help="Default 0.")
+@flag("patient", offered(pb.SurvivalRequest.DESCRIPTOR)["patient"], {})
 @click.option("--tally", is_flag=True, help="List how often each method finds a difference, not every row.")
 @report_option
-@job_options
 def sweep(
     datasets: tuple[str, ...],
     k: tuple[str, ...],

@@ -50,7 +50,7 @@ def plain(name: object, width: int = 40, lines: int = 1) -> str:
     text = " ".join("".join(letter if letter.isprintable() else " " for letter in str(name)).split())
     parts = textwrap.wrap(text, width) if lines > 1 else [text]
     last = " ".join(parts[lines - 1 :])
-    parts[lines - 1 :] = [last if len(last) <= width else last[: width - 1].rstrip() + "…"] * bool(last)
+    parts[lines - 1 :] = [last if len(last) <= width else last[: width - 1].rstrip() + "…"] if last else []
     return "\n".join(parts).replace("$", r"\$")
 
 

@@ -65,8 +65,8 @@ def consensus(matrix: pd.DataFrame, groups: "pd.Series[int]") -> Sheet:
     shades = LinearSegmentedColormap.from_list("consensus", ["white", palette.DIVERGING[0]])
     image = axes.imshow(matrix, shades, vmin=0, vmax=1, extent=(0, count, count, 0), interpolation="none")
     sizes = groups.value_counts().sort_index()
-    for group, size, stop in zip(sizes.index, sizes, sizes.cumsum(), strict=True):
-        corner, colour = (stop - size, -0.04 * count), palette.category(group - 1)
+    for place, (size, stop) in enumerate(zip(sizes, sizes.cumsum(), strict=True)):
+        corner, colour = (stop - size, -0.04 * count), palette.category(place)
         axes.add_patch(Rectangle(corner, size, 0.03 * count, color=colour, linewidth=0, clip_on=False))
     middles = (sizes.cumsum() - sizes / 2).tolist()
     axes.set_yticks(middles, map(str, sizes.index))
@@ -81,11 +81,11 @@ def stability(samples: pd.DataFrame) -> Sheet:
     """A bar for each sample's `stability`, in the order given, coloured by `group`."""
     sheet = Sheet()
     axes, start = sheet.subplots(), 0
-    for group in samples["group"].unique():
+    for place, group in enumerate(samples["group"].unique()):
         own = samples["stability"][samples["group"] == group]
         label = f"{group} ({own.mean():.2f})" if own.notna().any() else str(group)
         edges = start + np.arange(len(own) + 1)
-        axes.stairs(own.fillna(0), edges, fill=True, color=palette.category(group - 1), label=label)
+        axes.stairs(own.fillna(0), edges, fill=True, color=palette.category(place), label=label)
         start += len(own)
     axes.set(xlabel=f"{start:,} samples", ylabel="Stability", xticks=[], xlim=(0, start), ylim=(0, 1))
     sheet.legend(loc="outside right upper", title="Group (mean)", alignment="left")

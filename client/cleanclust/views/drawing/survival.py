@@ -142,7 +142,9 @@ def sweep_bars(summary: pd.DataFrame, outcomes: list[str]) -> Sheet:
         ):
             bars = axes.barh(places + shift, rows[column], 0.34, color=colour, label=label)
             counts = zip(rows[column], rows["tried"], strict=True)
-            axes.bar_label(bars, [f"{n} of {tried}" * bool(tried) for n, tried in counts], padding=2, size=6)
+            axes.bar_label(
+                bars, [f"{n} of {tried}" if tried else "" for n, tried in counts], padding=2, size=6
+            )
         for place in places[rows["tried"] == 0]:
             axes.annotate(
                 "not applicable", (0, place), (2, 0), textcoords="offset points", va="center", size=6

@@ -64,6 +64,4 @@ def gene_tree(linkage: np.ndarray | None) -> Hierarchy:
 def tracks_of(
     result: Result, matrix: pd.DataFrame, wanted: list[str] | None, colours_used: int = 0
 ) -> list[Track]:
-    return clinical_tracks(
-        result.sources("dataset")[0].clinical.reindex(matrix.columns), wanted, colours_used
-    )
+    return clinical_tracks(result.source("dataset").clinical.reindex(matrix.columns), wanted, colours_used)

@@ -2,7 +2,6 @@
 
 from typing import ClassVar, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from cleanclust.errors import NotApplicable
@@ -112,13 +111,12 @@ class SubtypesView(SelectionView[Subtypes]):
 
     def heat_map(self, tracks: list[str] | None = None) -> HeatMap:
         subtypes = self.result
-        groups = subtypes.labels.dropna().astype(np.int64).rename("Group")
+        groups = subtypes.labels.dropna().rename("Group")
         values = subtypes.expression[groups.index]
         scaled = values.sub(values.mean(axis=1), axis=0).div(values.std(axis=1), axis=0)
         if subtypes.linkage is None:
-            samples = Hierarchy.from_groups(
-                groups.to_numpy(np.int64) - 1, list(map(str, range(1, groups.max() + 1)))
-            )
+            codes, names = pd.factorize(groups, sort=True)
+            samples = Hierarchy.from_groups(codes, list(map(str, names)))
         else:
             samples = Hierarchy.from_linkage(subtypes.linkage)
         shown = [category_track(groups), *tracks_of(subtypes, values, tracks, subtypes.k)]

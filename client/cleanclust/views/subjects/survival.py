@@ -19,8 +19,8 @@ class SurvivalView(View[Survival]):
 
     def page(self) -> Page:
         fit = self.result
-        sources = fit.sources("result") if fit.grouped_by == "subtype" else []
-        groups = next((source for source in sources[:1] if isinstance(source, Subtypes)), None)
+        source = fit.source("sample groups")
+        groups = source if isinstance(source, Subtypes) else None
         finding = SubtypesView(groups).finding if groups else f"Samples grouped by {fit.grouped_by}"
         covariates = ", ".join(fit.parameters.get("covariates") or [])
         headlines = {
@@ -74,7 +74,7 @@ class SurvivalView(View[Survival]):
         fit = self.result
         unit = fit.unit or fit.time
         time = xlabel or ("Time" if unit.lower() == "time" else f"Time ({unit})")
-        title = "Group" if fit.sources("result") else fit.grouped_by[:1].upper() + fit.grouped_by[1:]
+        title = "Group" if fit.grouped_by == "subtype" else fit.grouped_by[:1].upper() + fit.grouped_by[1:]
         axis = fit.outcome or "Survival probability"
         return drawing.survival.kaplan_meier(fit.curves, fit.at_risk, test, (time, axis), title, bands)
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cleanclust_server.analysis.expression.preparation import standardise
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
-from cleanclust_server.analysis.preparation import standardise
 
 _HIGHEST_BAR = 0.6
 

@@ -10,7 +10,7 @@ from cleanclust_server.analysis.clean.plan import Plan, make_plan
 from cleanclust_server.analysis.clean.screen import make_screen
 from cleanclust_server.analysis.clean.spread import Pruning, spread
 from cleanclust_server.analysis.clean.sweep import Tested, Tester, joined, sweep
-from cleanclust_server.analysis.eligible import Eligible
+from cleanclust_server.analysis.enrichment.eligible import Eligible
 from cleanclust_server.analysis.kernel import Floats, Ints
 from cleanclust_server.analysis.work import Work
 
@@ -35,7 +35,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Scored:
+class Scoring:
     """`scores` is (1 + collections) x (CLEAN, cwCLEAN) x leaves, joint first. The lists are by collection."""
 
     scores: Floats
@@ -57,7 +57,7 @@ def make_problem(
     return Problem(plan, testers, slots, np.where(keys < 0, no_gene, keys).astype(np.int64), float(max_q))
 
 
-def score(problem: Problem, work: Work) -> Scored:
+def score(problem: Problem, work: Work) -> Scoring:
     plan, genes = problem.plan, problem.genes
     # A cluster's own score has no cutoff, but one that passes the cutoff is found with far fewer tails.
     cutoffs = np.unique([problem.max_q, 1.0])
@@ -79,14 +79,14 @@ def score(problem: Problem, work: Work) -> Scored:
     return gene_scores(problem, genes, list(map(joined, found)))
 
 
-def gene_scores(problem: Problem, genes: Ints, tested: list[Tested]) -> Scored:
+def gene_scores(problem: Problem, genes: Ints, tested: list[Tested]) -> Scoring:
     scores = np.zeros((1 + len(tested), 2, len(genes)))
     prunings = [
         spread(problem.plan, tester.eligible, genes, clusters, out)
         for tester, clusters, out in zip(problem.testers, tested, scores[1:], strict=True)
     ]
     scores[1:].max(axis=0, out=scores[0])
-    return Scored(scores, tested, prunings)
+    return Scoring(scores, tested, prunings)
 
 
 def _subtrees(plan: Plan) -> list[range]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cleanclust_server.analysis.clean.lanes import LANES, at_least, count_bits
-from cleanclust_server.analysis.eligible import Eligible
-from cleanclust_server.analysis.hypergeometric import INNER, log_mass, mass_ratio
+from cleanclust_server.analysis.enrichment.eligible import Eligible
+from cleanclust_server.analysis.enrichment.hypergeometric import INNER, log_mass, mass_ratio
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
 
 # Sizes within these ratios share an entry. They trade the table's size for needless tails, never accuracy.

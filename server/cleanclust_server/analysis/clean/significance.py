@@ -10,7 +10,7 @@ import numpy as np
 from cleanclust_server.analysis.clean.scoring import Problem, gene_scores
 from cleanclust_server.analysis.clean.spread import prune
 from cleanclust_server.analysis.clean.sweep import Tested, joined, only, sweep
-from cleanclust_server.analysis.hypergeometric import LN10, TIE
+from cleanclust_server.analysis.enrichment.hypergeometric import LN10, TIE
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng, spans
 

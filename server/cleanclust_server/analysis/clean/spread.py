@@ -6,8 +6,8 @@ import numpy as np
 
 from cleanclust_server.analysis.clean.plan import Plan
 from cleanclust_server.analysis.clean.sweep import Tested
-from cleanclust_server.analysis.eligible import Eligible
-from cleanclust_server.analysis.hypergeometric import TIE
+from cleanclust_server.analysis.enrichment.eligible import Eligible
+from cleanclust_server.analysis.enrichment.hypergeometric import TIE
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from cleanclust_server.analysis.clean.lanes import LANES
 from cleanclust_server.analysis.clean.plan import Plan
 from cleanclust_server.analysis.clean.screen import Screen, candidates
-from cleanclust_server.analysis.eligible import Eligible
-from cleanclust_server.analysis.hypergeometric import INNER, LN10, adjusted_tails
+from cleanclust_server.analysis.enrichment.eligible import Eligible
+from cleanclust_server.analysis.enrichment.hypergeometric import INNER, LN10, adjusted_tails
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work
 

@@ -28,7 +28,7 @@ class Draw(NamedTuple):
     local: Ints
 
 
-class Record(NamedTuple):
+class SweepTrace(NamedTuple):
     """A chain after one sweep. `draw` is there for the sweeps that are kept."""
 
     clusters: int
@@ -61,7 +61,7 @@ class Chain:
     next_gene: int = 0
 
 
-def run_segment(plan: Plan, chain: Chain) -> tuple[Chain, list[Record]]:
+def run_segment(plan: Plan, chain: Chain) -> tuple[Chain, list[SweepTrace]]:
     """Advance a copy of the chain for a fraction of a second."""
     chain = copy.deepcopy(chain)
     records = []
@@ -74,7 +74,7 @@ def run_segment(plan: Plan, chain: Chain) -> tuple[Chain, list[Record]]:
     return chain, records
 
 
-def step(plan: Plan, chain: Chain) -> Record | None:
+def step(plan: Plan, chain: Chain) -> SweepTrace | None:
     """Do the next sweep, or on large data a part of it. Returns the record when a sweep ends."""
     values, rng = plan.values, chain.rng
     genes, samples = values.shape
@@ -148,7 +148,7 @@ def _close_gaps(labels: Ints, sizes: Floats, local: Ints) -> Ints:
     return closed
 
 
-def _end_sweep(plan: Plan, chain: Chain, state: Locals) -> Record:
+def _end_sweep(plan: Plan, chain: Chain, state: Locals) -> SweepTrace:
     genes, samples = plan.values.shape
     contexts, clusters = len(chain.local), chain.local.shape[1] - 1
     rng = chain.rng
@@ -168,4 +168,4 @@ def _end_sweep(plan: Plan, chain: Chain, state: Locals) -> Record:
         labels, local = (chain.labels - 1).astype(small), (chain.local[:, 1:] - 1).astype(small)
         draw = Draw(labels, chain.context_of.copy(), local)
     chain.sweep, chain.next_gene = chain.sweep + 1, 0
-    return Record(clusters, contexts, float(state.evidence.sum()), chain.hyper, draw)
+    return SweepTrace(clusters, contexts, float(state.evidence.sum()), chain.hyper, draw)

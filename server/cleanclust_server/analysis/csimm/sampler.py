@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from cleanclust.errors import InvalidInput, LimitExceeded, NotApplicable
-from cleanclust_server.analysis.coassignment import MOST_DRAWS
-from cleanclust_server.analysis.csimm.chain import Chain, Plan, Record, run_segment
+from cleanclust_server.analysis.clustering.coassignment import MOST_DRAWS
+from cleanclust_server.analysis.clustering.kmeans import distinct_rows, kmeans
+from cleanclust_server.analysis.csimm.chain import Chain, Plan, SweepTrace, run_segment
 from cleanclust_server.analysis.csimm.model import Hyper
 from cleanclust_server.analysis.kernel import Floats, Ints
-from cleanclust_server.analysis.kmeans import distinct_rows, kmeans
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng
 
-MOST_CHAINS = 64
 MOST_SWEEPS = 1_000_000  # of all chains together
 # Draws are thinned evenly to this many labels, but never to fewer than FEWEST_DRAWS.
 LABELS_KEPT = 4_000_000
@@ -22,10 +21,6 @@ RECORD_BYTES = 600
 
 def check_run(chains: int, sweeps: int, burn_in: int) -> None:
     """Refuse a run that would keep no draw, or is past the limits."""
-    if not 1 <= chains <= MOST_CHAINS:
-        raise InvalidInput(f"chains: {chains} is not from 1 to {MOST_CHAINS}")
-    if sweeps < 1:
-        raise InvalidInput(f"sweeps: {sweeps} is not at least 1")
     if not 0 <= burn_in < sweeps:
         raise InvalidInput(f"burn_in: {burn_in} is not from 0 to {sweeps - 1}; sweeps includes the burn-in")
     if chains * sweeps > MOST_SWEEPS:
@@ -41,7 +36,7 @@ def sample(
     burn_in: int,
     seed: int = 0,
     work: Work = SERIAL,
-) -> list[list[Record]]:
+) -> list[list[SweepTrace]]:
     """Each chain's record of each sweep, for `values` of genes by samples.
 
     `contexts` numbers each sample's context from 0, or is None to estimate them. One context gives the
@@ -61,7 +56,7 @@ def sample(
     plan = Plan(standard, contexts is None, sweeps, kept)
 
     states = [_start(standard, contexts, block_rng(seed, chain), work) for chain in range(chains)]
-    records: list[list[Record]] = [[] for _ in states]
+    records: list[list[SweepTrace]] = [[] for _ in states]
     while running := [chain for chain, state in enumerate(states) if state.sweep < sweeps]:
         work.progress("Sampling", sum(map(len, records)), chains * sweeps)
         segments = work.map(run_segment, [states[chain] for chain in running], plan, remote=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cleanclust_server.analysis.coassignment import coassignment, compact
-from cleanclust_server.analysis.csimm.chain import Draw, Record
+from cleanclust_server.analysis.clustering.coassignment import coassignment, compact
+from cleanclust_server.analysis.clustering.kmeans import number_by_size
+from cleanclust_server.analysis.csimm.chain import Draw, SweepTrace
 from cleanclust_server.analysis.kernel import Floats, Ints
-from cleanclust_server.analysis.kmeans import number_by_size
 from cleanclust_server.analysis.work import SERIAL, Work
 
 DRAWS_COMPARED = 100
@@ -33,7 +33,9 @@ class Summary:
     halves_agreement: float | None  # of the first half of the chains with the second
 
 
-def summarise(records: Sequence[Sequence[Record]], *, given_contexts: bool, work: Work = SERIAL) -> Summary:
+def summarise(
+    records: Sequence[Sequence[SweepTrace]], *, given_contexts: bool, work: Work = SERIAL
+) -> Summary:
     """Summarise `sample`'s records. Contexts keep the numbers that were given, or go by size."""
     kept = [record.draw for chain in records for record in chain if record.draw]
     draws = compact(np.array([draw.labels for draw in kept]))

@@ -9,8 +9,6 @@ from cleanclust.errors import NotApplicable, examples
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 
-SPLIT_PATIENT = "A patient's samples"
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -46,11 +44,12 @@ class Outcome:
             if len(split := kinds.index[kinds > 1]):
                 samples = examples(self.patients.index[rows][patients == split[0]])
                 raise NotApplicable(
-                    f"{SPLIT_PATIENT} {problem}: {samples} of {split[0]!r} (patients like this, by "
+                    f"A patient's samples {problem}: {samples} of {split[0]!r} (patients like this, by "
                     f"{self.named_by}: {len(split):,}). Each patient counts once, so keep one sample of "
                     "each, such as the tumour: give labels for those only, or import only those samples. "
                     "If the patients are named elsewhere, give patient=COLUMN (--patient); "
-                    "patient='sample' counts every sample."
+                    "patient='sample' counts every sample.",
+                    "split_patient",
                 )
         if covariates is not None:  # The sample that has the most of them stands for the patient.
             rows = rows[np.argsort(covariates.iloc[rows].isna().sum(axis=1).to_numpy(), kind="stable")]

@@ -1,0 +1,1 @@
+"""Genes, gene sets, orthologs, motifs and promoters."""

@@ -1,0 +1,1 @@
+"""Expression tables, and the probe tables and clusterings that come with them."""

@@ -1,0 +1,1 @@
+"""Cells, rows and tables, from files as people save them."""

@@ -1,0 +1,1 @@
+"""Gene ids, collections of sets, the ontology and motifs."""

@@ -1,0 +1,1 @@
+"""Distances, linkage, k-means and trees."""

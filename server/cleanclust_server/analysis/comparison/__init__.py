@@ -1,0 +1,1 @@
+"""How far clusterings and their scores agree."""

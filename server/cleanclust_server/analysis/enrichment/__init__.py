@@ -1,0 +1,1 @@
+"""The hypergeometric test of gene sets."""

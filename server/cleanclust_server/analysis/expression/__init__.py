@@ -1,0 +1,1 @@
+"""Transforming and preparing expression values."""

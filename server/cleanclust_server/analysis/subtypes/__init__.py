@@ -1,0 +1,1 @@
+"""multiClust's choice of genes and groups of samples, and their validation."""

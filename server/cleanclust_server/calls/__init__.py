@@ -1,0 +1,1 @@
+"""What a direct call is given, and stored things as messages."""

@@ -1,0 +1,1 @@
+"""Status, tokens, backups and upkeep."""

@@ -1,0 +1,1 @@
+"""Gene tables, GO, orthologs and users' own sets."""

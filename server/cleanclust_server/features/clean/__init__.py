@@ -1,0 +1,1 @@
+"""The functional coherence of a clustering."""

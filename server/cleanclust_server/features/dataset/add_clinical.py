@@ -1,0 +1,33 @@
+"""Adding clinical fields to a stored dataset, as its next version."""
+
+from cleanclust.notes import counted
+from cleanclust.v1 import dataset_pb2 as pb
+from cleanclust_ingest.clinical.sample_join import join_clinical
+
+from ...inputs.datasets import StoredDataset
+from ...inputs.outcomes import named_outcomes
+from ...inputs.uploaded import uploaded_clinical
+from ...jobs.job_work import JobWork
+from ...parameters import File
+from ...store.releases import NewRelease
+from .next_version import NextVersion
+
+
+class AddClinical(NextVersion):
+    message = pb.AddClinicalRequest
+
+    clinical: tuple[File, ...]
+    clinical_by_position: bool = False
+    replace: bool = False
+
+    def run(self, dataset: StoredDataset, work: JobWork) -> list[NewRelease]:
+        tables = uploaded_clinical(self.clinical, work)
+        known = None if self.replace else dataset.clinical
+        clinical, notes = join_clinical(
+            list(dataset.clinical.index), tables, known, self.clinical_by_position
+        )
+        named, columns = named_outcomes(dataset), {*clinical, "", "sample"}
+        kept = [one for one in named if {*one.columns, one.patient} <= columns]
+        lost = (one.name for one in named if one not in kept)
+        notes += counted("lost_outcomes", "Named outcomes dropped with their columns", lost)
+        return [self.version_with(dataset, clinical, kept, notes, work)]

@@ -1,0 +1,1 @@
+"""Over-representation in lists of genes."""

@@ -1,0 +1,1 @@
+"""Following jobs, and taking uploads."""

@@ -1,0 +1,1 @@
+"""Questions about genes, sets and orthologs."""

@@ -1,0 +1,44 @@
+"""Adds the facts that the store lacks: those of older results, and of datasets by today's gene table."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import pandas as pd
+
+from cleanclust.errors import NotFound
+
+from ...inputs.datasets import StoredDataset
+from ...inputs.genes import GeneTable
+from ...inputs.request import StoredResult
+from ...jobs.task import task_type
+from ...store import facts
+from ...store.records import require_stored
+from ...store.releases import Release
+from ...store.store import Store
+
+
+def index_results(store: Store) -> None:
+    for id in facts.unindexed_results(store.database):
+        with suppress(NotFound):  # It was deleted meanwhile.
+            result = StoredResult(store, store.result(id))
+            _write(store, id, task_type(result.record.kind).facts(result))
+
+
+def index_datasets(genes: GeneTable, datasets: Iterable[Release]) -> None:
+    bases = facts.indexed_datasets(genes.store.database)
+    for release in (one for one in datasets if bases.get(one.id) != genes.key):
+        with suppress(NotFound):
+            mapped = StoredDataset(release, genes).mapped
+            _write(
+                genes.store,
+                release.id,
+                [facts.gene_facts("measured", mapped.gene_ids, None, mapped.ids)],
+                genes.key,
+            )
+
+
+def _write(store: Store, owner: str, found: Iterable[pd.DataFrame], basis: str = "") -> None:
+    rows = facts.fact_rows(found)
+    with store.database.write() as cursor:
+        require_stored(cursor, [owner])
+        facts.replace_facts(cursor, owner, rows, basis)

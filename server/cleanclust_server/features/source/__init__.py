@@ -1,0 +1,1 @@
+"""KEGG and co-regulation groups."""

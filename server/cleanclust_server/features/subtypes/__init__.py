@@ -1,0 +1,1 @@
+"""Groups of samples, their genes and their validation."""

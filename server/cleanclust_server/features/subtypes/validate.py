@@ -1,0 +1,205 @@
+"""Carrying subtypes to a second cohort, and testing survival there."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cleanclust.errors import InvalidInput, NotApplicable, examples
+from cleanclust.notes import Note, counted
+from cleanclust.v1 import subtypes_pb2 as pb
+
+from ...analysis.expression.preparation import fill_missing, one_row_per_gene, usable_rows
+from ...analysis.kernel import Floats, Ints
+from ...analysis.subtypes.validation import FEWEST_SHARED_GENES, Assignment, copied_samples, nearest_centroid
+from ...analysis.survival.regression import usual_reference
+from ...inputs.datasets import StoredDataset, find_dataset, named_rows, use_dataset
+from ...inputs.orthologs import Orthologs, orthologs_between, translated
+from ...inputs.outcomes import OutcomeChoice, named_outcomes
+from ...inputs.request import Inputs, StoredResult
+from ...inputs.sample_groups import group_codes, group_numbers
+from ...jobs.job_work import JobWork
+from ...jobs.task import Task, new_task
+from ...parameters import Ref
+from ...store.results import NewResult
+
+_FEWEST_SAMPLES = 10
+_GENES_TO_TELL_COPIES = 1000
+
+
+@dataclass(frozen=True)
+class Cohorts:
+    groups: StoredResult
+    first: StoredDataset
+    second: StoredDataset
+    orthologs: Orthologs | None
+
+
+class Validate(Task[Cohorts]):
+    message = pb.ValidateRequest
+
+    groups: str
+    dataset: Ref
+    outcome: OutcomeChoice = OutcomeChoice()
+    covariates: list[str] = []
+    reference: str | None = None
+    assign_only: bool = False
+    seed: int
+
+    def resolve(self, inputs: Inputs) -> Cohorts:
+        second = find_dataset(inputs, self.dataset)
+        groups = inputs.result(self.groups, "sample groups")
+        inputs.result(self.groups, "gene selection")
+        first = use_dataset(inputs, groups.dataset, "first dataset")
+        return Cohorts(
+            groups, first, second, orthologs_between(inputs, first.release.taxon, second.release.taxon)
+        )
+
+    def run(self, cohorts: Cohorts, work: JobWork) -> NewResult:
+        second, label = cohorts.second, cohorts.second.release.label
+        reference = self._reference(cohorts)
+        made, assignment = _assign(cohorts, self.seed, work)
+        made.summary = {**made.summary, "reference": reference}
+        if names := cohorts.groups.summary.get("group_names"):
+            made.summary = {**made.summary, "group_names": names}
+        if self.assign_only:
+            return made
+        asked = self.outcome != OutcomeChoice() or self.covariates or named_outcomes(second)
+        if not asked and not {"time", "event"} <= set(second.clinical.columns):
+            made.notes = [
+                *made.notes,
+                Note("not_tested", f"Survival was not tested: name an outcome of {label}"),
+            ]
+            return made
+        outcome = self.outcome.of(second).read(second.clinical)
+        if not assignment.enough_classified:
+            return made
+        # A test refers to stored groups, so the assignment is stored on its own first.
+        assigned = work.subtask(self.model_copy(update={"dataset": label, "assign_only": True}))
+        options = {"outcome": self.outcome, "covariates": self.covariates, "reference": self.reference}
+        test = work.subtask(new_task("survival", groups=assigned.id, dataset=label, **options), "survival")
+        made.summary = {**made.summary, "outcome_p": assignment.outcome_p(outcome, work), "survival": test.id}
+        made.notes = [*made.notes, *(Note(note.code, note.message) for note in test.record.notes)]
+        return made
+
+    def _reference(self, cohorts: Cohorts) -> str:
+        """The group that `survival` takes as the reference in the first cohort, or else its largest."""
+        first, (numbers, codes) = cohorts.first, group_codes(group_numbers(cohorts.groups))
+        names = [cohorts.groups.summary.get("group_names", {}).get(str(n), str(n)) for n in numbers]
+        if self.reference is not None:
+            if self.reference not in names:
+                raise InvalidInput(
+                    f"reference: {self.reference!r} is not one of the groups {examples(names, 20)}."
+                )
+            return self.reference
+        for choice in (self.outcome, OutcomeChoice()):
+            with suppress(InvalidInput, NotApplicable):
+                outcome = choice.of(first).read(first.clinical, codes >= 0)
+                rows = outcome.counted_rows(codes)
+                return str(names[usual_reference(codes[rows], outcome.event[rows])])
+        return str(names[np.bincount(codes[codes >= 0]).argmax()])
+
+
+def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assignment]:
+    work.progress("Matching genes")
+    numbers, codes = group_codes(group_numbers(cohorts.groups))
+    names = np.array(numbers)
+    first, second = cohorts.first.expression, cohorts.second.expression
+    label = cohorts.second.release.label
+    if second.shape[1] < _FEWEST_SAMPLES:
+        raise NotApplicable(
+            f"{label} has {second.shape[1]} samples, and validation takes {_FEWEST_SAMPLES}: genes are "
+            "standardised within the cohort, so each sample's group would depend on the few others. Use a "
+            "larger cohort."
+        )
+    work.reserve(24 * second.size, f"reading {label}", "Import fewer rows or samples.")
+    values = second.to_numpy(np.float64)
+    chosen = first.index.get_indexer(pd.Index(cohorts.groups["genes"]["id"]))
+    # Further genes only help to tell a copied sample from a like one.
+    spread = cohorts.groups["spread"].query("not chosen").nlargest(_GENES_TO_TELL_COPIES, "sd")
+    rows = np.append(chosen, first.index.get_indexer(pd.Index(spread["id"])))
+    genes = named_rows(cohorts.first, rows)
+    partners = _partners(genes, cohorts, values)
+    found = partners >= 0
+    genes, shared = genes[: len(chosen)], found[: len(chosen)]
+    if shared.sum() < FEWEST_SHARED_GENES:
+        raise NotApplicable(
+            f"Only {shared.sum()} of the {len(genes):,} genes of {cohorts.groups.id} vary in {label}, "
+            f"and centroids take {FEWEST_SHARED_GENES}. Where the two name genes differently, load the gene "
+            "table, or import with a probe table."
+        )
+    ids = second.index[partners[found]].to_numpy(object)
+    ours = fill_missing(first.to_numpy(np.float64)[rows[found]], ids)[0]
+    copies = copied_samples(ours, fill_missing(values[partners[found]], ids)[0], work)
+    if len(copied := np.flatnonzero(copies >= 0)):
+        raise NotApplicable(
+            f"{label} is no independent cohort: by their values, {len(copied):,} of its samples are the same "
+            f"as samples that made the groups ({examples(second.columns[copied])}; the first is "
+            f"{first.columns[copies[copied[0]]]!r} of {cohorts.first.release.label}). "
+            "Import the second cohort without them."
+        )
+    ids = ids[: shared.sum()]
+    theirs, notes = fill_missing(values[partners[found][: len(ids)]], ids)
+    assigned = nearest_centroid(ours[: len(ids)], codes, theirs, seed, work)
+    classified = assigned.labels >= 0
+    samples = pd.DataFrame(
+        {
+            "sample": second.columns,
+            "group": pd.Series(names[assigned.labels], dtype="Int64").where(classified),
+            "correlation": assigned.correlation,
+            "margin": assigned.margin,
+        }
+    )
+    repeated = second.columns.intersection(first.columns)
+    result = NewResult(
+        tables={"samples": samples, "genes": genes[shared].assign(matched=ids).reset_index(drop=True)},
+        summary={
+            "dataset": label,
+            "samples": len(samples),
+            "classified": int(classified.sum()),
+            "genes": len(ids),
+            "least_correlation": assigned.least_correlation,
+            "fit_p": assigned.fit_p,
+            "outcome_p": None,
+            "strength": assigned.strength,
+            "held": assigned.held,
+        },
+        notes=[
+            *counted(
+                "unclassified", "Samples that fit no group better than chance", second.columns[~classified]
+            ),
+            *counted(
+                "not_shared",
+                f"Chosen genes left out, with no usable row of their own in {label}",
+                genes["id"][~shared],
+            ),
+            *notes,
+            *counted(
+                "shared_samples",
+                "Sample ids in both cohorts, with other values",
+                repeated,
+            ),
+            *counted(
+                "empty_groups", "Groups that no sample joined", np.delete(names, assigned.labels[classified])
+            ),
+        ],
+    )
+    return result, assigned
+
+
+def _partners(genes: pd.DataFrame, cohorts: Cohorts, values: Floats) -> Ints:
+    """For each of the first cohort's rows, best first, a row of the second that no other took, or -1."""
+    mapped = cohorts.second.mapped
+    rows, _ = usable_rows(values, mapped.ids)
+    theirs = named_rows(cohorts.second, rows).assign(row=rows)
+    leaders, _ = one_row_per_gene(values[rows], mapped.ids[rows], pd.factorize(theirs["gene_id"])[0])
+    by_gene = theirs.iloc[leaders].dropna(subset="gene_id").set_index("gene_id")["row"]
+    found = translated(genes["gene_id"], cohorts.orthologs).map(by_gene)
+    if not cohorts.orthologs:
+        # One id on two platforms can be two genes, so it counts only where the genes do not disagree.
+        namesakes = genes.merge(theirs, on="id", how="left", suffixes=("", "_theirs"))
+        one, other = namesakes["gene_id"], namesakes["gene_id_theirs"]
+        same = namesakes["row"].where(one.isna() | other.isna() | (one == other))
+        found = same.fillna(found.mask(found.isin(same)))
+    return found.mask(found.duplicated()).fillna(-1).to_numpy(np.int64)

@@ -1,0 +1,1 @@
+"""What features hand to each other. Each input has one resolver, named `find_...`."""

@@ -1,0 +1,105 @@
+"""A stored dataset: its tables, and its rows as genes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.annotation.gene_ids import GeneMapper, Mapped
+from ..analysis.kernel import Ints
+from ..store.releases import Release
+from .genes import GeneTable, find_genes
+from .request import Inputs, StoredResult
+
+_FEWEST_TO_JUDGE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class StoredDataset:
+    """A version of a dataset, with the gene table that a request uses. Tables load when first read."""
+
+    release: Release
+    genes: GeneTable
+
+    @property
+    def expression(self) -> pd.DataFrame:
+        """Rows x samples, float64 with NaN where missing. Ids and sample names are unique."""
+        return self.table("expression")
+
+    @property
+    def clinical(self) -> pd.DataFrame:
+        """One row for each sample, in order. A column is float64 or text."""
+        return self.table("clinical")
+
+    @property
+    def logged(self) -> bool:
+        """Whether the import took the logs, so that 0 means no expression."""
+        return bool(self.release.summary["transform"] != "none")
+
+    @property
+    def mapped(self) -> Mapped:
+        """The gene of each row."""
+        return self.genes.store.cache.get(
+            ("dataset genes", self.release.id, self.genes.key),
+            lambda: map_rows(self.genes.mapper, self.table("rows")["gene"], self.release.summary["probes"]),
+        )
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Every read of a dataset's tables comes through here."""
+        if name == "genes":
+            return self.mapped.frame().set_index("id")
+        return self.genes.store.table(self.release.id, name)
+
+
+def find_dataset(inputs: Inputs, reference: str, role: str = "dataset") -> StoredDataset:
+    """The dataset named as in `unc` or `unc@2`. It and the gene table are recorded as inputs."""
+    return use_dataset(inputs, inputs.release("dataset", reference, role=role), role)
+
+
+def use_dataset(inputs: Inputs, release: Release, role: str = "dataset") -> StoredDataset:
+    """`find_dataset` for a release that was found another way, such as a result's."""
+    return StoredDataset(inputs.use(release, role), find_genes(inputs, release.taxon))
+
+
+def dataset_behind(result: StoredResult) -> StoredDataset:
+    """A result's dataset, with the gene table that it was made with. Nothing is recorded."""
+    release = result.dataset
+    tables = (table for table in result.all_releases("genes") if table.taxon == release.taxon)
+    return StoredDataset(release, GeneTable(result.store, release.taxon, next(tables, None)))
+
+
+def named_rows(dataset: StoredDataset, rows: Ints) -> pd.DataFrame:
+    """The id, gene_id and symbol of some of a dataset's rows."""
+    mapped = dataset.mapped
+    names = {"id": mapped.ids[rows], "gene_id": mapped.gene_ids[rows], "symbol": mapped.symbols[rows]}
+    return pd.DataFrame(names, dtype="str")
+
+
+def map_rows(mapper: GeneMapper, genes: "pd.Series[str]", from_probes: bool) -> Mapped:
+    """Map what names each row's gene. The result's ids are the rows' own, the index of `genes`."""
+    names = genes.tolist()
+    mapped = mapper.map(names, trust_numbers=from_probes)
+    if mapper.has_table and not from_probes and _match_by_chance(names, mapped):
+        mapped = mapper.map(["" if name.isdigit() else name for name in names])
+    if from_probes:
+        mapped.how[mapped.ids == ""] = "blank probe"
+    return replace(mapped, ids=genes.index.to_numpy(object))
+
+
+def known_share(mapper: GeneMapper, names: Sequence[str]) -> float:
+    """The share of some names that are genes' own. Aliases are no evidence: S1 and T2 are among them."""
+    mapped = mapper.map(names[:: len(names) // 200 + 1])
+    return float(np.isin(mapped.how, ("entrez", "symbol", "accession", "mangled")).mean())
+
+
+def _match_by_chance(names: Sequence[str], mapped: Mapped) -> bool:
+    """Whether the numbers are probes or row numbers, of which some cannot help being Entrez ids."""
+    if mapped.counts_rows:
+        return True
+    numeric = np.fromiter(map(str.isdigit, names), bool, len(names))
+    if numeric.sum() < max(_FEWEST_TO_JUDGE, len(names) / 2):
+        return False
+    # The row numbers that a filter leaves are small and close together, and most of those are genes.
+    close = all(len(name) < 6 and int(name) < 30 * len(names) for name in names if name.isdecimal())
+    return bool(np.mean(mapped.found[numeric]) < (0.93 if close else 0.1))

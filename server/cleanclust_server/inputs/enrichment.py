@@ -1,0 +1,216 @@
+"""List enrichment: a direct call, and a step of other analyses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import repeat
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import model_validator
+
+from cleanclust.errors import InvalidInput, NotApplicable, examples
+from cleanclust.notes import Note, counted
+from cleanclust.v1.enrichment_pb2 import EnrichOptions
+from cleanclust_ingest.species import species_name
+
+from ..analysis.annotation.collection import Texts
+from ..analysis.annotation.gene_ids import Mapped
+from ..analysis.enrichment.gene_list import enrich
+from ..analysis.enrichment.hypergeometric import LN10
+from ..analysis.kernel import Ints
+from ..parameters import Species
+from .backgrounds import (
+    Background,
+    SetTests,
+    Sizes,
+    TestedSets,
+    id_remedy,
+    joined_columns,
+    refuse_row_numbers,
+    repeated,
+    tested_sets,
+)
+from .gene_sets import StoredSets, find_collections, find_sets
+from .request import Inputs
+
+Columns = dict[str, Any]
+NamedList = tuple[str, Sequence[str]]
+# Tables stay this short, so that encoding one never keeps other calls waiting.
+_ROWS_PER_TABLE = 5_000
+
+
+class Enrich(SetTests):
+    message = EnrichOptions
+
+    species: Species | None = None
+    set_size: Sizes
+    entrez: bool = False
+
+    @model_validator(mode="after")
+    def _has_background(self) -> Self:
+        if not (self.background or self.background_genes):
+            raise ValueError(
+                "background: is required, as every p depends on it. Give the genes that the list could have "
+                "held: a dataset's name, a list of ids, or 'genome' for all protein-coding genes."
+            )
+        return self
+
+    def resolve(self, inputs: Inputs) -> "Enricher":
+        dataset = self.find_dataset(inputs)
+        taxon = self.species or (dataset or find_sets(inputs, self.sets[0], None)).genes.taxon
+        collections = find_collections(inputs, self.sets, taxon)
+        return Enricher(self, collections, self.find_background(collections[0].genes, dataset, self.entrez))
+
+
+class Enricher:
+    """Tests one caller's lists, and keeps count of what they lost. Nothing loads before the first list."""
+
+    def __init__(self, options: Enrich, collections: list[StoredSets], background: Background) -> None:
+        self._options = options
+        self._collections = collections
+        self._background = background
+        self._noted: dict[tuple[str, str], dict[str, None]] = {}
+        self._lists: list[tuple[str, int, int]] = []
+        self._some_ids: Sequence[str] = ()
+
+    def tables(self, lists: Iterable[NamedList]) -> Iterator[pd.DataFrame]:
+        """The enriched sets of some lists, in one table or more."""
+        waiting: list[Columns] = []
+        rows = 0
+        for name, ids in lists:
+            if rows >= _ROWS_PER_TABLE:
+                yield _frame(waiting)
+                waiting, rows = [], 0
+            waiting.append(self._columns(name, *self._locate(name, ids)))
+            rows += len(waiting[-1]["p"])
+        if waiting:
+            yield _frame(waiting)
+
+    def lists(self) -> pd.DataFrame:
+        """The size of each list so far."""
+        return pd.DataFrame(self._lists, columns=["list", "given", "tested"])
+
+    def require_a_match(self) -> None:
+        """Refuse where no list so far had a gene to test."""
+        if not self._some_ids:
+            raise InvalidInput("genes: there is nothing to test. Give at least one id.")
+        if not any(tested for *_, tested in self._lists):
+            table, remedy = self._background.table, "Give a background that holds them."
+            if not (table.release and table.mapper.map(self._some_ids).found.any()):
+                remedy = id_remedy(table, self._some_ids)
+            raise NotApplicable(
+                f"None of the ids ({examples(self._some_ids, 3)}) is a gene of the background "
+                f"({examples(self._background.load().ids, 3)}). {remedy}"
+            )
+
+    def notes(self) -> list[Note]:
+        own = [note for (code, what), items in self._noted.items() for note in counted(code, what, items)]
+        empty = [name for name, _, tested in self._lists if not tested]
+        own += counted("lists_untested", "Lists with no gene in the background, not tested", empty)
+        of_sets = dict.fromkeys(note for sets in self._tested for note in sets.notes)
+        return [*own, *self._background.load().notes, *of_sets]
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "lists": len(self._lists),
+            "background": len(self._background.load().ids),
+            "eligible_sets": {sets.stored.name: len(sets.eligible.rows) for sets in self._tested},
+        }
+
+    @cached_property
+    def _tested(self) -> list[TestedSets]:
+        background, sizes = self._background, self._options.set_size
+        return [
+            background.table.store.cache.get(
+                ("tested sets", stored.name, stored.key, background.key, sizes),
+                partial(tested_sets, stored, background.load(), sizes, "background"),
+            )
+            for stored in self._collections
+        ]
+
+    @cached_property
+    def _genes_by_row(self) -> dict[str, int]:
+        """The number of each row's gene, for a dataset whose ids are not genes' names."""
+        if not (dataset := self._background.dataset):
+            return {}
+
+        def load() -> dict[str, int]:
+            genes = self._background.load().numbers(dataset.mapped.gene_ids)
+            return dict(zip(dataset.mapped.ids.tolist(), genes.tolist(), strict=True))
+
+        return self._background.table.store.cache.get(("genes by row", self._background.key), load)
+
+    def _locate(self, name: str, ids: Sequence[str]) -> tuple[Texts, Ints]:
+        """A list's distinct genes in the background: as each was first written, and its number."""
+        mapped = self._background.table.mapper.map(ids, trust_numbers=True)
+        genes, known = self._background.load().numbers(mapped.gene_ids), mapped.found
+        # A whole list is read one way, since a probe's number can also be some gene's Entrez id.
+        as_rows = np.fromiter(map(self._genes_by_row.get, ids, repeat(-1)), np.int64)
+        if (as_rows >= 0).sum() >= (genes >= 0).sum() and (as_rows != genes).any():
+            genes, known, notes = as_rows, np.ones(len(ids), bool), []
+        else:
+            notes = mapped.notes("List ids")
+            if (as_rows < 0).any():
+                self._check_reading(name or "genes", mapped)
+
+        inside = np.flatnonzero(genes >= 0)
+        is_first = np.zeros(len(ids), bool)
+        is_first[inside[np.unique(genes[inside], return_index=True)[1]]] = True
+        outside, again = mapped.ids[known & (genes < 0)], mapped.ids[(genes >= 0) & ~is_first]
+        notes += counted("outside_background", "List genes outside the background, left out", outside)
+        notes += counted("genes_repeated", "List ids that repeat a gene, counted once", again)
+        for note in notes:
+            self._noted.setdefault((note.code, note.counts), {}).update(dict.fromkeys(note.items))
+        self._lists.append((name, len(ids), int(is_first.sum())))
+        self._some_ids = self._some_ids or ids[:20]
+        return mapped.ids[is_first], genes[is_first]
+
+    def _check_reading(self, name: str, mapped: Mapped) -> None:
+        """Refuse a list that maps, but probably not to the genes that were meant."""
+        if not self._options.entrez:
+            refuse_row_numbers(name, mapped)
+        if self._options.species or not len(recased := mapped.other_spelling):
+            return
+        # Lower case is the zebrafish's spelling, but also that of a quick typist, whose symbols all match.
+        if recased[0].islower() and mapped.found.mean() > 0.9:
+            return
+        species = species_name(self._background.table.taxon)
+        raise InvalidInput(
+            f"{name}: {examples(recased, 3)} are not spelled as {species} genes are, and look like another "
+            f"species'. Set `species` to theirs, with a background of that species, or to {species} to match "
+            "them by name."
+        )
+
+    def _columns(self, name: str, written: Texts, genes: Ints) -> Columns:
+        linked = any(sets.has_links for sets in self._tested)
+        columns = joined_columns(
+            [_enriched(sets, written, genes, self._options.max_q, linked) for sets in self._tested]
+        )
+        if len(self._tested) > 1:
+            best_first = np.argsort(-columns["score"], kind="stable")
+            columns = {label: values[best_first] for label, values in columns.items()}
+        return {"list": repeated(name, len(columns["p"])), **columns}
+
+
+def _enriched(sets: TestedSets, written: Texts, genes: Ints, max_q: float, linked: bool) -> Columns:
+    found = enrich(sets.eligible, genes, max_q)
+    # Tuples, since thousands of lists would set off the garbage collector, which stops every call.
+    members, ends = tuple(written[found.members].tolist()), found.overlap.cumsum().tolist()
+    links = {"url": sets.collection.urls[sets.eligible.rows[found.sets]]} if linked else {}
+    return sets.labels(found.sets) | {
+        "overlap": found.overlap,
+        "size": sets.eligible.sizes[found.sets],
+        "fold": found.fold,
+        "p": np.exp(found.log_p),
+        "q": np.exp(found.log_q),
+        "score": np.abs(found.log_q) / LN10,
+        "genes": np.fromiter(map(members.__getitem__, map(slice, [0, *ends], ends)), object, len(ends)),
+        **links,
+    }
+
+
+def _frame(parts: list[Columns]) -> pd.DataFrame:
+    # Left to itself, pandas would convert the text one column at a time, which Arrow does quicker.
+    columns = joined_columns(parts).items()
+    return pd.DataFrame({label: pd.Series(a, dtype=a.dtype, copy=False) for label, a in columns}, copy=False)

@@ -1,0 +1,59 @@
+"""Which samples come from one patient."""
+
+import numpy as np
+import pandas as pd
+
+from cleanclust_ingest.clinical.table import barcode_fields, is_id_name, patient_column
+
+from ..analysis.kernel import Bools, Floats
+from ..analysis.survival.outcomes import as_text
+
+
+def find_patients(
+    clinical: pd.DataFrame, named: str, time: Floats, event: Bools
+) -> tuple["pd.Series[str]", str]:
+    """Each sample's patient, and what told. The column `named` settles it; "sample" makes each its own."""
+    samples = clinical.index.to_series()
+    if named == "sample":
+        return samples, "sample"
+    by_barcode = _patients(samples)
+    name = named or patient_column(clinical.columns)
+    if not name and by_barcode.is_unique:
+        name = _column_that_outcomes_follow(clinical[~np.isnan(time)], (time + 1j * event)[~np.isnan(time)])
+    if not name:
+        return by_barcode, "barcode"
+    return _patients(as_text(clinical[name])).fillna(by_barcode), repr(name)
+
+
+def _patients(ids: "pd.Series[str]") -> "pd.Series[str]":
+    return ids.map(lambda name: "-".join(barcode_fields(name)[:3]) or name, na_action="ignore").astype("str")
+
+
+def _column_that_outcomes_follow(clinical: pd.DataFrame, outcomes: np.ndarray) -> str | None:
+    """The column of ids whose repeats all have one outcome, where chance would hardly give that."""
+    _, codes, sizes = np.unique(outcomes, return_inverse=True, return_counts=True)
+    if sizes.max() == 1:
+        return None
+    chance = (sizes * (sizes - 1)).sum() / (len(codes) * (len(codes) - 1))
+    repeats = {}
+    for name in clinical.columns:
+        if 2 * clinical[name].count() < len(clinical):
+            continue
+        ids = as_text(clinical[name])
+        if is_id_name(name) or _could_be_ids(clinical[name], outcomes.real):
+            kinds = pd.Series(codes).groupby(_patients(ids).to_numpy()).nunique()
+            if kinds.max() == 1 and chance ** (count := ids.count() - len(kinds)) < 0.05:
+                repeats[name] = count
+    return max(repeats, key=repeats.__getitem__, default=None)
+
+
+def _could_be_ids(cells: pd.Series, time: Floats) -> bool:
+    """Numbers and dates can be the same follow-up in other units, which ties when the time does."""
+    if cells.dtype != float:
+        return bool(as_text(cells).str.contains(r"^[A-Za-z]|^0\d+$|[A-Za-z].*[A-Za-z]\d").mean() > 0.5)
+    timed = pd.Series(time, cells.index)
+    units = (cells / timed).where(timed > 0)
+    follows = ((units / units.median() - 1).abs() < 0.02).mean() > 0.25
+    # A patient's number is whole, is shared by few samples, and says little of the time.
+    named = not (cells % 1 > 0).any() and 4 * cells.nunique() > len(cells) > 4 and timed.nunique() > 1
+    return bool(named and not follows and abs(cells.corr(timed)) < 0.9)

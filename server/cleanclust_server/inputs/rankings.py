@@ -1,0 +1,45 @@
+"""A number for each gene."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from cleanclust.contract import providers
+
+from ..analysis.kernel import Floats
+from .datasets import StoredDataset
+from .orthologs import Orthologs, orthologs_between, translated
+from .request import Inputs, StoredResult
+
+
+@dataclass(frozen=True)
+class GeneRanking:
+    """A result's ranking, with the way from the genes of the species that asks for it to the result's."""
+
+    result: StoredResult
+    orthologs: Orthologs | None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """`id`, `gene_id`, `symbol` and `value`."""
+        provided = providers("gene ranking")[self.result.record.kind]
+        table = self.result[provided.table].reset_index()
+        return table[["id", "gene_id", "symbol"]].assign(value=table[provided.value])
+
+    def of_rows(self, dataset: StoredDataset) -> Floats:
+        """The value of each of a dataset's rows, or NaN. A gene that has several takes the highest."""
+        table, mapped = self.table, dataset.mapped
+        if (
+            dataset.release.name in [own.name for own in self.result.releases("dataset")]
+            and not self.orthologs
+        ):
+            found = table.set_index("id")["value"].reindex(mapped.ids)
+        else:
+            genes = translated(pd.Series(mapped.gene_ids), self.orthologs)
+            found = genes.map(table.groupby("gene_id")["value"].max())
+        return found.to_numpy(float)
+
+
+def find_ranking(inputs: Inputs, id: str, taxon: int) -> GeneRanking:
+    result = inputs.result(id, "gene ranking")
+    return GeneRanking(result, orthologs_between(inputs, taxon, result.releases("dataset")[0].taxon))

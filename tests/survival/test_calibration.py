@@ -1,0 +1,211 @@
+"""Each p of survival and validate keeps its error rate on shuffled real data. `-s` prints the rates."""
+
+from functools import cache
+from itertools import permutations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binom
+
+from cleanclust_server.analysis.clustering.kmeans import kmeans
+from cleanclust_server.analysis.subtypes.sample_groups import sample_points
+from cleanclust_server.analysis.subtypes.validation import copied_samples, nearest_centroid
+from cleanclust_server.analysis.survival.comparison import compare_survival
+from cleanclust_server.analysis.survival.few_events import exact_ratio, expected_events
+from cleanclust_server.analysis.survival.logrank import chi_square_logrank, logrank_p, search_adjusted_p
+from cleanclust_server.analysis.survival.outcomes import Outcome
+from cleanclust_server.analysis.survival.regression import regress
+from cleanclust_server.analysis.work import SERIAL
+from tests.shared import shared
+
+DESIGNS = [
+    ("duke", [146, 10, 1, 1]),
+    ("scanb", [379, 10, 6, 5]),
+    ("duke", [151, 7]),
+    ("unc", [60, 35, 17, 12]),
+]
+
+
+@cache
+def clinical(cohort):
+    return pd.read_table(shared(f"cohorts/{cohort}.clinical.tsv"), index_col=0)
+
+
+@cache
+def expression(cohort):
+    return pd.read_table(shared(f"cohorts/{cohort}.expression.tsv.gz"), index_col=0).dropna()
+
+
+def outcomes(cohort):
+    return clinical(cohort)["time"].to_numpy(float, copy=True), clinical(cohort)["event"].to_numpy() == 1
+
+
+def shuffled_groups(sizes, runs):
+    return np.random.default_rng(0).permuted(np.tile(np.repeat(range(len(sizes)), sizes), (runs, 1)), axis=1)
+
+
+def assert_nominal(title, rows):
+    """A p that does not exist makes no claim."""
+    table = pd.DataFrame(rows).astype("Float64").fillna(1)
+    for level in (0.05, 0.01):
+        rates = (table <= level).mean()
+        print(title, level, rates.round(3).to_dict())
+        assert rates.max() <= binom.ppf(0.9995, len(table), level) / len(table), rates
+
+
+def test_the_logrank_p_of_tiny_groups_keeps_its_rate():
+    time, event = outcomes("duke")
+    groupings = shuffled_groups([146, 10, 1, 1], 100)
+    assert np.mean(chi_square_logrank(time, event, groupings) <= 0.05) > 0.12
+    assert_nominal("duke", [{"logrank_p": logrank_p(time, event, groups)} for groups in groupings])
+
+
+def test_a_small_group_that_fails_early_is_still_found():
+    time, event = outcomes("scanb")
+    groups = np.isin(np.arange(400), np.flatnonzero(event & (time < np.median(time[event])))[:4])
+    found = compare_survival(time, event, pd.Series(groups), pd.DataFrame(index=range(400)))
+    assert max(found.logrank_p, found.cox_p, found.tables["pairwise"]["p"][0]) < 0.001
+    assert found.tables["hazard_ratios"]["lower"][0] > 5
+
+
+def test_one_early_death_is_no_strong_claim():
+    """The fifth of 158 patients to die is in a group of one. Chance puts it that early in 3% of shuffles."""
+    time, event = outcomes("duke")
+    groups = np.arange(158) == np.argsort(np.where(event, time, np.inf))[4]
+    found = compare_survival(time, event, pd.Series(groups), pd.DataFrame(index=range(158)))
+    ratio = found.tables["hazard_ratios"].iloc[0]
+    assert found.logrank_chi2_p < 1e-6
+    assert min(found.logrank_p, found.cox_p, ratio["p"]) > 0.025
+    assert (ratio["lower"] < 1) == (ratio["p"] > 0.05)
+
+
+def test_exact_ratios_and_expected_events_by_hand():
+    assert exact_ratio(9, 3, 1)[2] == pytest.approx(2 * binom.sf(2, 4, 0.25))
+    hazards = expected_events(np.array([2.0, 1, 2, 3]), np.array([True, True, False, False]))
+    assert hazards == pytest.approx([1 / 4 + 1 / 3, 1 / 4, 1 / 4 + 1 / 3, 1 / 4 + 1 / 3])
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize(("cohort", "sizes"), DESIGNS)
+def test_logrank_tests_on_shuffled_groups(cohort, sizes):
+    time, event = outcomes(cohort)
+    rows, nothing = [], pd.DataFrame(index=range(len(time)))
+    for groups in shuffled_groups(sizes, 300):
+        found = compare_survival(time, event, pd.Series(groups), nothing)
+        pairs = found.tables["pairwise"].fillna({"p": 1, "p_adjusted": 1})
+        rows.append(
+            {
+                "logrank_p": found.logrank_p,
+                "pair": pairs["p"][len(sizes) - 2],
+                "holm": pairs["p_adjusted"].min(),
+            }
+        )
+    assert_nominal(f"{cohort} {sizes}", rows)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize(
+    ("cohort", "sizes", "covariates"), [*((*design, []) for design in DESIGNS), ("scanb", [382, 18], ["age"])]
+)
+def test_cox_models_on_shuffled_groups(cohort, sizes, covariates):
+    time, event = outcomes(cohort)
+    rows, tails, table = [], [], clinical(cohort)[covariates]
+    groupings = shuffled_groups(sizes, 600)
+    for groups in groupings:
+        model = regress(time, event, pd.Series(groups, table.index), table, None, SERIAL)
+        smallest = model.ratios.iloc[len(sizes) - 2]
+        rows.append({"cox_p": model.p, "ratio": smallest["p"], "ph_p": smallest["ph_p"]})
+        tails.append(model.chi2_p)
+    plain = {"cox_chi2_p": tails, "logrank_chi2_p": chi_square_logrank(time, event, groupings)}
+    print("uncorrected", (pd.DataFrame(plain) <= 0.05).mean().round(3).to_dict())
+    assert_nominal(f"{cohort} {sizes} {covariates}", rows)
+
+
+@pytest.mark.slow
+def test_the_adjusted_p_on_shuffled_outcomes():
+    time, event = outcomes("duke")
+    groupings = [shuffled_groups(sizes, 1)[0] for sizes in ([142, 6, 5, 5], [151, 7], [80, 50, 28], [79, 79])]
+    rng = np.random.default_rng(0)
+    orders = enumerate(rng.permutation(158) for _ in range(1000))
+    rows = [
+        {"p_adjusted": search_adjusted_p(time[o], event[o], groupings, 199, run).min()} for run, o in orders
+    ]
+    assert_nominal("duke", rows)
+
+
+def carried(first, second, k=4, genes=500):
+    """Two tables on the most variable genes that they share, with the k-means groups of the first."""
+    first = first[first.index.isin(second.index)]
+    first = first.loc[first.std(axis=1).nlargest(genes).index]
+    labels = kmeans(np.ascontiguousarray(first.to_numpy().T), k, seed=0).labels
+    return first.to_numpy(), labels, second.loc[first.index].to_numpy()
+
+
+def validated(first, labels, second, time, event, seed=0):
+    assigned = nearest_centroid(first, labels, second, seed)
+    outcome = Outcome(time, event, pd.Series(range(len(time))), "sample", [])
+    return {
+        "fit_p": assigned.fit_p,
+        "outcome_p": assigned.outcome_p(outcome) if assigned.enough_classified else None,
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize("null", ["noise", "labels", "small groups", "gene ids", "outcomes"])
+def test_validation_of_meaningless_groups(null):
+    first, labels, second = carried(expression("unc"), expression("duke"))
+    (time, event), rng, rows = outcomes("duke"), np.random.default_rng(0), []
+    for run in range(200):
+        ours, groups, theirs, order = first, labels, second, np.arange(len(time))
+        if null == "noise":
+            ours = rng.permuted(first, axis=1)
+            groups = kmeans(np.ascontiguousarray(ours.T), 4, starts=1, seed=run).labels
+        elif null == "labels":
+            groups = rng.permutation(labels)
+        elif null == "small groups":
+            groups = rng.permutation(np.repeat(range(4), [112, 10, 1, 1]))
+        elif null == "gene ids":
+            theirs = rng.permutation(second)
+        else:
+            order = rng.permutation(order)
+        rows.append(validated(ours, groups, theirs, time[order], event[order], run))
+    assert_nominal(null, pd.DataFrame(rows).drop(columns=["fit_p"] if null == "outcomes" else []))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cohort", ["unc", "duke", "scanb"])
+def test_breast_subtypes_do_not_hold_in_leukaemia(cohort):
+    probes = pd.read_table(shared("cohorts/hgu95av2.probes.tsv.gz"), index_col=0)
+    symbols = probes.reset_index().merge(pd.read_table(shared("cohorts/symbols.entrez.tsv.gz")))
+    symbols = symbols.drop_duplicates("symbol")
+    leukaemia = expression("all").loc[symbols["probe"]].set_axis(symbols["symbol"])
+    assert not nearest_centroid(*carried(expression(cohort), leukaemia)).held
+
+
+@pytest.mark.slow
+def test_most_subtypes_of_one_breast_cohort_hold_in_another():
+    rows = []
+    for (first, second), k in product(permutations(["unc", "duke", "scanb"], 2), (2, 3, 4)):
+        ours, theirs = expression(first), expression(second)
+        ours = ours.loc[ours.std(axis=1).nlargest(1000).index]
+        labels = kmeans(sample_points(ours.to_numpy(), np.arange(1000)), k, seed=0).labels
+        genes = ours.index[ours.index.isin(theirs.index)]
+        found = nearest_centroid(ours.loc[genes].to_numpy(), labels, theirs.loc[genes].to_numpy())
+        rows.append((first, k, second, found.fit_p, found.strength, found.held))
+    table = pd.DataFrame(rows, columns=["first", "k", "second", "fit_p", "strength", "held"])
+    print(table)
+    assert table["held"].sum() >= 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cohort", ["duke", "scanb"])
+def test_real_subtypes_hold_and_no_tumour_is_taken_for_a_copy(cohort):
+    first, labels, second = carried(expression("unc"), expression(cohort))
+    assert nearest_centroid(first, labels, second).held
+    assert (copied_samples(first, second) < 0).all()
+    for table in (first, second):
+        assert (copied_samples(table[:, ::2], table[:, 1::2]) < 0).all()
