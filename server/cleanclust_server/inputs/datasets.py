@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from cleanclust.errors import NotFound
+
 from ..analysis.annotation.gene_ids import GeneMapper, Mapped
 from ..analysis.kernel import Ints
+from ..store.datasets import inherited_tables, is_subset
 from ..store.releases import Release
 from .genes import GeneTable, find_genes
 from .request import Inputs, StoredResult
@@ -33,9 +36,42 @@ class StoredDataset:
         return self.table("clinical")
 
     @property
+    def counts(self) -> pd.DataFrame | None:
+        """Rows x samples, float64, as they were imported: never adjusted for batches, and never missing."""
+        return self.table("counts") if self.scale == "counts" else None
+
+    @property
+    def scale(self) -> str:
+        """`counts`, `scores`, `standardised`, or else the import's transform."""
+        summary = self.release.summary
+        return str(summary.get("scale") or summary["transform"])
+
+    @property
     def logged(self) -> bool:
         """Whether the import took the logs, so that 0 means no expression."""
-        return bool(self.release.summary["transform"] != "none")
+        return self.scale not in ("none", "scores", "standardised")
+
+    @property
+    def batches(self) -> list[str]:
+        """The clinical columns, always text, whose effects were taken out of `expression`."""
+        return list(self.release.summary.get("batches", []))
+
+    @property
+    def parent(self) -> "StoredDataset":
+        """The dataset that a derived one was made from, or the first of them."""
+        release = self.genes.store.release(self.release.parents[0])
+        if release is None:
+            raise NotFound(f"{self.release.label} was deleted with its parent.", "input_deleted")
+        return replace(self, release=release)
+
+    def for_testing(self) -> tuple[pd.DataFrame, list[str]]:
+        """The values to fit, and the clinical columns to fit with them as batches.
+
+        Tests on adjusted values overstate significance, so these are the values from before.
+        """
+        if not self.batches:
+            return self.expression, []
+        return self.table("unadjusted"), [name for name in self.batches if self.clinical[name].nunique() > 1]
 
     @property
     def mapped(self) -> Mapped:
@@ -49,7 +85,20 @@ class StoredDataset:
         """Every read of a dataset's tables comes through here."""
         if name == "genes":
             return self.mapped.frame().set_index("id")
-        return self.genes.store.table(self.release.id, name)
+        store = self.genes.store
+        if name not in inherited_tables(self.release):
+            return store.table(self.release.id, name)
+        if not is_subset(self.release):
+            return self.parent.table(inherited_tables(self.release)[name])
+        return store.cache.get(("table", self.release.id, name), lambda: self._cut(name)).copy(deep=False)
+
+    def _cut(self, name: str) -> pd.DataFrame:
+        """The parent's table for these samples, laid out as a stored one is."""
+        whole, samples = self.parent.table(name), self.clinical.index
+        if name == "libraries":
+            return whole.loc[samples]
+        places = whole.columns.get_indexer(samples)
+        return pd.DataFrame(whole.to_numpy().take(places, 1), whole.index, whole.columns[places], copy=False)
 
 
 def find_dataset(inputs: Inputs, reference: str, role: str = "dataset") -> StoredDataset:

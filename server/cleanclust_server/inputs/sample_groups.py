@@ -106,7 +106,7 @@ def _with_newest_clinical(inputs: Inputs, result: StoredResult) -> SampleGroups:
     """The newest version of the same values: a name can pass to other patients."""
     own = result.dataset
     versions = inputs.matching("dataset", own.name)
-    same = [other for other in versions if same_expression(inputs.store.database, own, other)]
+    same = [other for other in versions if same_expression(inputs.store, own, other)]
     release = (same or versions or [own])[-1]  # With none the same, the user pinned it.
     notes = []
     if versions and release.id != versions[-1].id:
