@@ -30,6 +30,7 @@ class Stored:
         parameters: every parameter, with defaults filled in.
         summary: counts and other single values.
         notes: what was unmapped, merged or left out; `noted` lists the ids.
+        note_codes: the code of each note.
         table_names: the tables that `read` gives.
     """
 
@@ -46,6 +47,7 @@ class Stored:
         self.parameters: dict[str, Any] = json.loads(message.parameters_json)
         self.summary: dict[str, Any] = json.loads(message.summary_json)
         self.notes: list[str] = [note.message for note in message.notes]
+        self.note_codes: list[str] = [note.code for note in message.notes]
         self.table_names: list[str] = [name for name in message.tables if name != "noted"]
         self.created: str = message.created
         self.created_by: str = message.created_by
@@ -163,6 +165,10 @@ class Result(Stored):
     def report(self, path: str | os.PathLike[str] | None = None) -> Path:
         """Write one HTML file that opens with no network, and return its path."""
         return self._view().report(path or f"{self.id}.html")
+
+    def methods(self) -> str:
+        """A paragraph for a paper on every step from the import on, followed by the papers that it cites."""
+        return pkgutil.resolve_name("cleanclust.views.methods:methods_of")(self)
 
     def plot(
         self, path: str | os.PathLike[str] | None = None, kind: str | None = None, **options: Any

@@ -1,5 +1,6 @@
 """The data behind a page's linked panels, in the shapes that its script reads."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -9,26 +10,27 @@ import pandas as pd
 from cleanclust.errors import LimitExceeded
 from cleanclust.spreadsheets import FORMULA
 from cleanclust.views import palette, payload
+from cleanclust.views.columns import Wording, column, texts
 from cleanclust.views.heatmap import HeatMap
 from cleanclust.views.hierarchy import Hierarchy
-from cleanclust.views.markup import column, texts
 
 _MOST_CELLS = 200_000_000
 
 
 def explorer_data(
-    heat: HeatMap, columns: dict[str, str], priority: "pd.Series", enrichment: dict[str, Any] | None = None
+    heat: HeatMap,
+    columns: Mapping[str, Wording],
+    priority: "pd.Series",
+    enrichment: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """`columns` of `heat.genes` are listed, each as "Label:format". High `priority` gets a label first."""
+    """`columns` of `heat.genes` are listed. High `priority` gets a label first."""
     if heat.values.size > _MOST_CELLS:
         raise LimitExceeded(
             f"A browser cannot open a heat map of {heat.values.size:,} cells: the limit is {_MOST_CELLS:,}. "
             "Cluster fewer genes, or draw it with plot."
         )
     codes, decimals = payload.fixed_point(heat.values)
-    listed = [
-        {"name": name, **column(heat.genes[name], *text.rsplit(":", 1))} for name, text in columns.items()
-    ]
+    listed = [column(heat.genes[name], wording) for name, wording in columns.items()]
     return {
         "genes": {
             "id": texts(heat.genes.index),

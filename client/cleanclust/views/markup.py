@@ -3,18 +3,19 @@
 import base64
 import hashlib
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from cleanclust.results.base import Result
 from cleanclust.views import payload
+from cleanclust.views.columns import Wording, column
+from cleanclust.views.columns import texts as texts
 from cleanclust.views.provenance import facts_of, notes_of
 
 if TYPE_CHECKING:
@@ -23,11 +24,18 @@ if TYPE_CHECKING:
 
 @dataclass
 class Page:
-    """A report. Its methods make cards, and `add` lays them out in a row."""
+    """A report. Its methods make cards, and `add` lays them out in a row.
+
+    Attributes:
+        finding: one true sentence of conclusion.
+        headlines: a few labelled numbers, the one to quote first.
+        warnings: what undoes or weakens the headlines, and so stands beside them.
+    """
 
     title: str
     finding: str
     headlines: Mapping[str, str]
+    warnings: Sequence[str] = ()
     _rows: list[str] = field(default_factory=list)
     _payload: dict[str, Any] = field(default_factory=lambda: {"tables": [], "explorer": None})
 
@@ -36,10 +44,10 @@ class Page:
             self._rows.append(f'<div class="row">{"".join(cards)}</div>')
 
     def table(
-        self, name: str, title: str, remark: str, frame: pd.DataFrame, columns: Mapping[str, str]
+        self, name: str, title: str, remark: str, frame: pd.DataFrame, columns: Mapping[str, Wording]
     ) -> str:
-        """A sortable table. `columns` maps each of the frame's columns to show to "Label:format"."""
-        described = [column(frame[key], *wording.rsplit(":", 1)) for key, wording in columns.items()]
+        """A sortable table. `columns` has the wording of each of the frame's columns to show."""
+        described = [column(frame[key], wording) for key, wording in columns.items()]
         self._payload["tables"].append({"id": name, "columns": described})
         return card(title, remark, f'<div class="rows" id="{name}"></div>')
 
@@ -62,28 +70,13 @@ class Page:
             title=escape(self.title),
             finding=escape(self.finding),
             headlines="".join(headlines),
+            warnings="".join(f"<li>{escape(warning)}</li>" for warning in self.warnings),
             sections="".join(self._rows),
             credit=escape(credit),
             style=_source("page.css") + _source("explorer.css"),
             payload=payload.encode(self._payload),
             script=script,
         )
-
-
-def column(values: "pd.Series", label: str, form: str) -> dict[str, Any]:
-    """A column for the page's tables. `form` is one of the formats in format.js."""
-    if form == "text":
-        cells: Any = texts(values)
-    elif form in ("tenths", "hundredths"):
-        cells = values.to_numpy(np.float64, na_value=np.nan)
-    else:  # a p may be too small for float32
-        numbers = values.to_numpy(np.float64, na_value=np.nan)
-        cells = np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()
-    return {"label": label, "format": form, "values": cells}
-
-
-def texts(values: "pd.Series | pd.Index") -> list[str]:
-    return list(map(str, values.to_numpy(object, na_value="")))
 
 
 def card(title: str, remark: str, body: str, control: str = "", kind: str = "") -> str:
@@ -102,6 +95,11 @@ def figure_card(title: str, remark: str, figure: "Figure") -> str:
     source = f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}"
     width = round(figure.get_figwidth() * 120)
     return card(title, remark, f'<figure><img alt="{escape(title)}" width="{width}" src="{source}"></figure>')
+
+
+def methods_card(methods: str) -> str:
+    button = '<button type="button" id="copy-methods">Copy</button>'
+    return card("Methods", "", f'<p id="methods">{escape(methods)}</p>', button)
 
 
 def about_card(result: Result) -> str:

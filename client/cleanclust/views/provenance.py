@@ -4,6 +4,14 @@ import pandas as pd
 
 from cleanclust.results.base import Result
 
+_DATASET_WARNS = ("logged_twice", "clinical_by_position", "row_numbers")
+
+
+def steps_of(result: Result) -> list[Result]:
+    """The results that it was made from, each after those that it was made from in turn, then itself."""
+    earlier = sorted(result.sources("result"), key=lambda step: (len(step.inputs), step.created))
+    return [*earlier, result]
+
 
 def facts_of(result: Result) -> dict[str, dict[str, str]]:
     """Under each heading, names and their values: the releases read, then each step's parameters."""
@@ -32,6 +40,18 @@ def notes_of(result: Result) -> list[str]:
             same = len(datasets) == 1 or (note in result.notes and source.kind == result.kind)
             notes.setdefault(note if same else f"{note} {name}", f"{note} ({name})")
     return list(notes.values())
+
+
+def warnings_of(result: Result) -> list[str]:
+    """The notes of any step that undo what is built on it."""
+    sources = [(step, step._view().warns) for step in reversed(steps_of(result))]
+    doubts = [(dataset, _DATASET_WARNS) for dataset in result.sources("dataset")]
+    return [
+        note
+        for source, codes in [*sources, *doubts]
+        for code, note in zip(source.note_codes, source.notes, strict=True)
+        if code in codes
+    ]
 
 
 def about_table(result: Result) -> pd.DataFrame:

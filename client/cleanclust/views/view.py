@@ -11,12 +11,14 @@ import pandas as pd
 from cleanclust.errors import InvalidInput, NotApplicable, NotFound, examples
 from cleanclust.results.base import Result
 from cleanclust.views import drawing
+from cleanclust.views.columns import plain_wording
 from cleanclust.views.export import write_gmt, write_parquet, write_tsv, write_workbook
 from cleanclust.views.files import PathLike, suffix_of, writing
 from cleanclust.views.heatmap import Bars, HeatMap
-from cleanclust.views.markup import Page, about_card, figure_card
+from cleanclust.views.markup import Page, about_card, figure_card, methods_card
+from cleanclust.views.methods import methods_of
 from cleanclust.views.notebook import result_html
-from cleanclust.views.provenance import about_table, credit, datasets_of
+from cleanclust.views.provenance import about_table, credit, datasets_of, warnings_of
 from cleanclust.views.tables import find_table, table_of, with_lists_joined
 from cleanclust.views.treeview import write_treeview
 
@@ -32,6 +34,8 @@ class View(Generic[R]):
     glance: ClassVar[str] = ""
     # The usual figure first.
     figures: ClassVar[tuple[str, ...]] = ()
+    # The codes of the notes that undo a headline. They stand beside it, also in later steps' reports.
+    warns: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, result: R) -> None:
         self.result = result
@@ -47,6 +51,14 @@ class View(Generic[R]):
         for card in cards[1:]:
             page.add(card)
         return page
+
+    def methods(self) -> str:
+        """This step alone, in the past tense, with only the options that took effect. See citations.py."""
+        return ""
+
+    def sheets(self) -> dict[str, pd.DataFrame]:
+        """The workbook's tables, which should make a complete supplement."""
+        return {name: table_of(self.result, name) for name in self.main_tables()}
 
     def heat_map(self, tracks: list[str] | None = None) -> HeatMap:
         """The result's matrix as it is drawn, with the clinical `tracks`."""
@@ -94,13 +106,20 @@ class View(Generic[R]):
     def plain_table(self, page: Page, name: str) -> str:
         """The card of a whole table, under its own column names."""
         table = with_lists_joined(table_of(self.result, name))
-        columns = {heading: f"{heading}:{_format(table[heading])}" for heading in table.columns}
+        columns = {heading: plain_wording(table[heading]) for heading in table.columns}
         return page.table(f"table-{name}", name.replace("_", " ").capitalize(), "", table, columns)
+
+    def html(self) -> str:
+        """The whole report."""
+        page = self.page()
+        page.warnings = list(dict.fromkeys([*page.warnings, *warnings_of(self.result)]))
+        page.add(methods_card(methods_of(self.result)))
+        return page.html(credit(self.result))
 
     def report(self, path: PathLike) -> Path:
         suffix_of(path, (".html", ".htm"))
         with writing(path) as scratch:
-            scratch.write_text(self.page().html(credit(self.result)), "utf-8", newline="\n")
+            scratch.write_text(self.html(), "utf-8", newline="\n")
         return Path(path).expanduser()
 
     def plot(self, path: PathLike | None = None, kind: str | None = None, **options: Any) -> "drawing.Sheet":
@@ -133,7 +152,7 @@ class View(Generic[R]):
             if suffix == ".gmt":
                 write_gmt(self.gene_lists(), scratch)
             elif suffix == ".xlsx":
-                sheets = {name: table_of(self.result, name) for name in names}
+                sheets = {table: table_of(self.result, table)} if table else self.sheets()
                 write_workbook({**sheets, "about": about_table(self.result)}, scratch)
             else:
                 (write_tsv if suffix == ".tsv" else write_parquet)(table_of(self.result, names[0]), scratch)
@@ -145,9 +164,3 @@ class View(Generic[R]):
 
     def notebook_html(self) -> str:
         return result_html(self.result, lambda: self.glance or self.main_tables()[0])
-
-
-def _format(column: "pd.Series") -> str:
-    if column.name in ("p", "q", "p_adjusted"):
-        return "probability"
-    return {"i": "count", "u": "count", "f": "number"}.get(column.dtype.kind, "text")

@@ -473,6 +473,7 @@ function fromScore(score) {
 var FORMATS = {
   text: String,
   count: (value) => GROUPED.format(value),
+  rank: (value) => GROUPED.format(value),
   number: (value) => Math.abs(value) >= 100 ? GROUPED.format(Math.round(value)) : THREE_DIGITS.format(value),
   tenths: (value) => value.toFixed(1),
   hundredths: (value) => value.toFixed(2),
