@@ -59,7 +59,7 @@ def test_every_row_that_is_left_out_is_in_a_note():
     }
     keys, values = (np.array(part) for part in zip(*rows.values(), strict=True))
     ids = np.array(list(rows))
-    prepared = prepare(values, ids, keys, top=3, scale=True, logged=True, filter="copa", unmapped="keep")
+    prepared = prepare(values, ids, keys, top=3, scale=True, floor=1, filter="copa", unmapped="keep")
     assert ids[prepared.rows].tolist() == ["high twin", "half", "unknown"]
     assert {note.code: note.items for note in prepared.notes} == {
         "mostly_missing": ("empty", "sparse"),
@@ -69,13 +69,13 @@ def test_every_row_that_is_left_out_is_in_a_note():
         "below_top": ("no mad",),
         "filled": ("half",),
     }
-    assert "silent" in ids[prepare(values, ids, keys, top=3, scale=True, logged=False, filter="copa").rows]
-    assert "silent" not in ids[prepare(values, ids, keys, top=None, scale=True, logged=True).rows]
+    assert "silent" in ids[prepare(values, ids, keys, top=3, scale=True, floor=None, filter="copa").rows]
+    assert "silent" not in ids[prepare(values, ids, keys, top=None, scale=True, floor=1).rows]
 
 
 def test_the_filter_keeps_the_most_variable_rows(gapped):
     rows = np.arange(len(gapped))
-    kept = prepare(gapped, rows.astype(str), rows, top=10, scale=True, logged=False).rows
+    kept = prepare(gapped, rows.astype(str), rows, top=10, scale=True, floor=None).rows
     assert set(kept) == set(np.argsort(-np.nanstd(gapped, axis=1, ddof=1))[:10])
 
 
@@ -91,6 +91,6 @@ def test_the_filter_keeps_the_most_variable_rows(gapped):
 def test_rows_with_no_gene_do_not_crowd_out_genes(genes, unmapped, expected):
     rows = np.arange(20)
     values, keys = np.outer(rows + 1.0, [0, 1, 2]), np.where(rows < genes, rows, -1)
-    prepared = prepare(values, rows.astype(str), keys, top=4, scale=True, logged=False, unmapped=unmapped)
+    prepared = prepare(values, rows.astype(str), keys, top=4, scale=True, floor=None, unmapped=unmapped)
     assert prepared.rows.tolist() == expected
     assert sum(len(note.items) for note in prepared.notes) == 16

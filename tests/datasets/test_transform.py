@@ -45,7 +45,7 @@ def test_quantile_normalisation_stretches_a_sample_with_missing_values():
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        ([[1, 100.5]], [None], "do not look logged.*log2_cpm"),
+        ([[1, 100.5]], [None], "do not look logged.*counts"),
         ([[-999, 5]], [None], "stands for a missing value"),
         ([[-1, 500]], ["log2"], "floor"),
         ([[-1, 500]], ["quantile", -0.5], "floor of 0 or more"),

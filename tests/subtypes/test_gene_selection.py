@@ -12,8 +12,8 @@ from cleanclust_server.analysis.subtypes.selection import GeneChooser, checked_c
 from tests.shared import shared
 
 
-def chooser_of(values, logged=False):
-    return GeneChooser(values, np.arange(len(values)).astype(str), logged=logged)
+def chooser_of(values, floor=None):
+    return GeneChooser(values, np.arange(len(values)).astype(str), floor=floor)
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_cv_needs_positive_means_of_expressed_rows(values):
     values[7] = np.arange(40) % 2 - 0.6
     with pytest.raises(NotApplicable, match="'sd' or 'cv_guided'"):
         chooser_of(values).select("cv", "10", 0.01)
-    selection = chooser_of(values, logged=True).select("cv", "10", 0.01)
+    selection = chooser_of(values, floor=1).select("cv", "10", 0.01)
     assert 7 not in selection.ranking.rows
     assert selection.notes[0].items == ("7",)
 

@@ -16,7 +16,7 @@ from .base import frame, job, sends
 from .records import RecordCalls
 
 TableSource = FileSource | pd.DataFrame
-Transform = Literal["none", "log2", "log2_cpm", "quantile"]
+Transform = Literal["none", "counts", "log2", "log2_cpm", "quantile"]
 
 
 @runtime_checkable

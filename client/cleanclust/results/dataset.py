@@ -18,6 +18,16 @@ class Dataset(Release):
         return self.read("expression")
 
     @property
+    def counts(self) -> pd.DataFrame | None:
+        """Genes x samples as imported with `transform="counts"`, never adjusted for batches. Or None."""
+        return self.read("counts") if "counts" in self.table_names else None
+
+    @property
+    def libraries(self) -> pd.DataFrame | None:
+        """For counts, each sample's total (`library`) and TMM `factor`."""
+        return self.read("libraries") if "libraries" in self.table_names else None
+
+    @property
     def clinical(self) -> pd.DataFrame:
         """Samples x fields, in the order of the expression table's columns."""
         return self.read("clinical")

@@ -27,7 +27,7 @@ from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/dataset.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xce\x03\n\x14ImportDatasetRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x14\n\x04name\x18\x02 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12/\n\nexpression\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12 \n\x07species\x18\x04 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07species\x12%\n\x08\x63linical\x18\x05 \x03(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06probes\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12\x37\n\ttransform\x18\x07 \x01(\tB$\xaa\xbb\x18 \x12\x04none\x12\x04log2\x12\x08log2_cpm\x12\x08quantile\x12\x1a\n\x05\x66loor\x18\x08 \x01(\x01\x42\x06\xaa\xbb\x18\x02h\x01H\x00\x88\x01\x01\x12\x1e\n\ttranspose\x18\t \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01H\x01\x88\x01\x01\x12$\n\x14\x63linical_by_position\x18\n \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x0f\n\x07samples\x18\x0b \x03(\t\x12\x11\n\tid_column\x18\x0c \x01(\tB\x08\n\x06_floorB\x0c\n\n_transpose\"M\n\x15PreviewDatasetRequest\x12\x34\n\x07request\x18\x01 \x01(\x0b\x32#.cleanclust.v1.ImportDatasetRequest\"\xec\x02\n\x16PreviewDatasetResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nfirst_rows\x18\x02 \x03(\t\x12\x11\n\tid_column\x18\x03 \x01(\t\x12\x11\n\tfirst_ids\x18\x04 \x03(\t\x12\x0c\n\x04rows\x18\x05 \x01(\x05\x12\x13\n\x06mapped\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07samples\x18\x07 \x03(\t\x12\x44\n\x08left_out\x18\x08 \x03(\x0b\x32\x32.cleanclust.v1.PreviewDatasetResponse.LeftOutEntry\x12\r\n\x05scale\x18\t \x01(\t\x12\x0e\n\x06lowest\x18\n \x01(\x01\x12\x0f\n\x07highest\x18\x0b \x01(\x01\x12\"\n\x05notes\x18\x0c \x03(\x0b\x32\x13.cleanclust.v1.Note\x1a.\n\x0cLeftOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\t\n\x07_mapped\"8\n\x15ImportDatasetResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xf1\x01\n\x12\x41\x64\x64\x43linicalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12-\n\x08\x63linical\x18\x03 \x03(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12M\n\x14\x63linical_by_position\x18\x04 \x01(\x08\x42/\xaa\xbb\x18+b)ImportDatasetRequest.clinical_by_position\x12\x0f\n\x07replace\x18\x05 \x01(\x08\"6\n\x13\x41\x64\x64\x43linicalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x01\n\x12NameOutcomeRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12/\n\x07outcome\x18\x03 \x01(\x0b\x32\x16.cleanclust.v1.OutcomeB\x06\xaa\xbb\x18\x02H\x01\x12\x14\n\x04unit\x18\x04 \x01(\tB\x06\xaa\xbb\x18\x02@\x1e\"6\n\x13NameOutcomeResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x8f\x03\n\x0e\x44\x61tasetService\x12`\n\rImportDataset\x12#.cleanclust.v1.ImportDatasetRequest\x1a$.cleanclust.v1.ImportDatasetResponse\"\x04\xa0\xbb\x18\x02\x12\x63\n\x0ePreviewDataset\x12$.cleanclust.v1.PreviewDatasetRequest\x1a%.cleanclust.v1.PreviewDatasetResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0b\x41\x64\x64\x43linical\x12!.cleanclust.v1.AddClinicalRequest\x1a\".cleanclust.v1.AddClinicalResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bNameOutcome\x12!.cleanclust.v1.NameOutcomeRequest\x1a\".cleanclust.v1.NameOutcomeResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/dataset.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xd6\x03\n\x14ImportDatasetRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x14\n\x04name\x18\x02 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12/\n\nexpression\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12 \n\x07species\x18\x04 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07species\x12%\n\x08\x63linical\x18\x05 \x03(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06probes\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12?\n\ttransform\x18\x07 \x01(\tB,\xaa\xbb\x18(\x12\x04none\x12\x06\x63ounts\x12\x04log2\x12\x08log2_cpm\x12\x08quantile\x12\x1a\n\x05\x66loor\x18\x08 \x01(\x01\x42\x06\xaa\xbb\x18\x02h\x01H\x00\x88\x01\x01\x12\x1e\n\ttranspose\x18\t \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01H\x01\x88\x01\x01\x12$\n\x14\x63linical_by_position\x18\n \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x0f\n\x07samples\x18\x0b \x03(\t\x12\x11\n\tid_column\x18\x0c \x01(\tB\x08\n\x06_floorB\x0c\n\n_transpose\"M\n\x15PreviewDatasetRequest\x12\x34\n\x07request\x18\x01 \x01(\x0b\x32#.cleanclust.v1.ImportDatasetRequest\"\xec\x02\n\x16PreviewDatasetResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nfirst_rows\x18\x02 \x03(\t\x12\x11\n\tid_column\x18\x03 \x01(\t\x12\x11\n\tfirst_ids\x18\x04 \x03(\t\x12\x0c\n\x04rows\x18\x05 \x01(\x05\x12\x13\n\x06mapped\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07samples\x18\x07 \x03(\t\x12\x44\n\x08left_out\x18\x08 \x03(\x0b\x32\x32.cleanclust.v1.PreviewDatasetResponse.LeftOutEntry\x12\r\n\x05scale\x18\t \x01(\t\x12\x0e\n\x06lowest\x18\n \x01(\x01\x12\x0f\n\x07highest\x18\x0b \x01(\x01\x12\"\n\x05notes\x18\x0c \x03(\x0b\x32\x13.cleanclust.v1.Note\x1a.\n\x0cLeftOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\t\n\x07_mapped\"8\n\x15ImportDatasetResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xf1\x01\n\x12\x41\x64\x64\x43linicalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12-\n\x08\x63linical\x18\x03 \x03(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12M\n\x14\x63linical_by_position\x18\x04 \x01(\x08\x42/\xaa\xbb\x18+b)ImportDatasetRequest.clinical_by_position\x12\x0f\n\x07replace\x18\x05 \x01(\x08\"6\n\x13\x41\x64\x64\x43linicalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x01\n\x12NameOutcomeRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12/\n\x07outcome\x18\x03 \x01(\x0b\x32\x16.cleanclust.v1.OutcomeB\x06\xaa\xbb\x18\x02H\x01\x12\x14\n\x04unit\x18\x04 \x01(\tB\x06\xaa\xbb\x18\x02@\x1e\"6\n\x13NameOutcomeResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x8f\x03\n\x0e\x44\x61tasetService\x12`\n\rImportDataset\x12#.cleanclust.v1.ImportDatasetRequest\x1a$.cleanclust.v1.ImportDatasetResponse\"\x04\xa0\xbb\x18\x02\x12\x63\n\x0ePreviewDataset\x12$.cleanclust.v1.PreviewDatasetRequest\x1a%.cleanclust.v1.PreviewDatasetResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0b\x41\x64\x64\x43linical\x12!.cleanclust.v1.AddClinicalRequest\x1a\".cleanclust.v1.AddClinicalResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bNameOutcome\x12!.cleanclust.v1.NameOutcomeRequest\x1a\".cleanclust.v1.NameOutcomeResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,7 +41,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_IMPORTDATASETREQUEST'].fields_by_name['species']._loaded_options = None
   _globals['_IMPORTDATASETREQUEST'].fields_by_name['species']._serialized_options = b'\252\273\030\013H\001R\007species'
   _globals['_IMPORTDATASETREQUEST'].fields_by_name['transform']._loaded_options = None
-  _globals['_IMPORTDATASETREQUEST'].fields_by_name['transform']._serialized_options = b'\252\273\030 \022\004none\022\004log2\022\010log2_cpm\022\010quantile'
+  _globals['_IMPORTDATASETREQUEST'].fields_by_name['transform']._serialized_options = b'\252\273\030(\022\004none\022\006counts\022\004log2\022\010log2_cpm\022\010quantile'
   _globals['_IMPORTDATASETREQUEST'].fields_by_name['floor']._loaded_options = None
   _globals['_IMPORTDATASETREQUEST'].fields_by_name['floor']._serialized_options = b'\252\273\030\002h\001'
   _globals['_IMPORTDATASETREQUEST'].fields_by_name['transpose']._loaded_options = None
@@ -71,23 +71,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DATASETSERVICE'].methods_by_name['NameOutcome']._loaded_options = None
   _globals['_DATASETSERVICE'].methods_by_name['NameOutcome']._serialized_options = b'\240\273\030\002'
   _globals['_IMPORTDATASETREQUEST']._serialized_start=129
-  _globals['_IMPORTDATASETREQUEST']._serialized_end=591
-  _globals['_PREVIEWDATASETREQUEST']._serialized_start=593
-  _globals['_PREVIEWDATASETREQUEST']._serialized_end=670
-  _globals['_PREVIEWDATASETRESPONSE']._serialized_start=673
-  _globals['_PREVIEWDATASETRESPONSE']._serialized_end=1037
-  _globals['_PREVIEWDATASETRESPONSE_LEFTOUTENTRY']._serialized_start=980
-  _globals['_PREVIEWDATASETRESPONSE_LEFTOUTENTRY']._serialized_end=1026
-  _globals['_IMPORTDATASETRESPONSE']._serialized_start=1039
-  _globals['_IMPORTDATASETRESPONSE']._serialized_end=1095
-  _globals['_ADDCLINICALREQUEST']._serialized_start=1098
-  _globals['_ADDCLINICALREQUEST']._serialized_end=1339
-  _globals['_ADDCLINICALRESPONSE']._serialized_start=1341
-  _globals['_ADDCLINICALRESPONSE']._serialized_end=1395
-  _globals['_NAMEOUTCOMEREQUEST']._serialized_start=1398
-  _globals['_NAMEOUTCOMEREQUEST']._serialized_end=1567
-  _globals['_NAMEOUTCOMERESPONSE']._serialized_start=1569
-  _globals['_NAMEOUTCOMERESPONSE']._serialized_end=1623
-  _globals['_DATASETSERVICE']._serialized_start=1626
-  _globals['_DATASETSERVICE']._serialized_end=2025
+  _globals['_IMPORTDATASETREQUEST']._serialized_end=599
+  _globals['_PREVIEWDATASETREQUEST']._serialized_start=601
+  _globals['_PREVIEWDATASETREQUEST']._serialized_end=678
+  _globals['_PREVIEWDATASETRESPONSE']._serialized_start=681
+  _globals['_PREVIEWDATASETRESPONSE']._serialized_end=1045
+  _globals['_PREVIEWDATASETRESPONSE_LEFTOUTENTRY']._serialized_start=988
+  _globals['_PREVIEWDATASETRESPONSE_LEFTOUTENTRY']._serialized_end=1034
+  _globals['_IMPORTDATASETRESPONSE']._serialized_start=1047
+  _globals['_IMPORTDATASETRESPONSE']._serialized_end=1103
+  _globals['_ADDCLINICALREQUEST']._serialized_start=1106
+  _globals['_ADDCLINICALREQUEST']._serialized_end=1347
+  _globals['_ADDCLINICALRESPONSE']._serialized_start=1349
+  _globals['_ADDCLINICALRESPONSE']._serialized_end=1403
+  _globals['_NAMEOUTCOMEREQUEST']._serialized_start=1406
+  _globals['_NAMEOUTCOMEREQUEST']._serialized_end=1575
+  _globals['_NAMEOUTCOMERESPONSE']._serialized_start=1577
+  _globals['_NAMEOUTCOMERESPONSE']._serialized_end=1631
+  _globals['_DATASETSERVICE']._serialized_start=1634
+  _globals['_DATASETSERVICE']._serialized_end=2033
 # @@protoc_insertion_point(module_scope)

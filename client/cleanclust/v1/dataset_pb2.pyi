@@ -38,8 +38,8 @@ class ImportDatasetRequest(google.protobuf.message.Message):
     species: builtins.str
     """A common name, a scientific name or an NCBI taxon id."""
     transform: builtins.str
-    """What to do to the values: nothing, log2 of x + 1, log2 of counts per million, or quantile normalisation and then
-    log2. Needed if a value is above 100.
+    """What to do to the values: nothing; keep them as read counts, with TMM log-CPM; log2 of x + 1; log2 of counts per
+    million; or quantile normalisation and then log2. Needed if a value is above 100.
     """
     floor: builtins.float
     """Lower values are raised to this before the transform. Needed for the log of negative values."""

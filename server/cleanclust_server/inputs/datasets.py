@@ -47,9 +47,11 @@ class StoredDataset:
         return str(summary.get("scale") or summary["transform"])
 
     @property
-    def logged(self) -> bool:
-        """Whether the import took the logs, so that 0 means no expression."""
-        return self.scale not in ("none", "scores", "standardised")
+    def floor(self) -> float | None:
+        """The value under which a gene is barely expressed. It is known where the import took the logs."""
+        if self.scale in ("none", "scores", "standardised"):
+            return None
+        return float(self.release.summary.get("expression_floor", 1))
 
     @property
     def batches(self) -> list[str]:

@@ -17,4 +17,4 @@ def usable_genes(dataset: StoredDataset, work: Work) -> GeneChooser:
     work.progress("Ranking genes")
     table = dataset.expression
     values, ids = table.to_numpy(np.float64), table.index.to_numpy(object)
-    return GeneChooser(values, ids, logged=dataset.logged, work=work)
+    return GeneChooser(values, ids, floor=dataset.floor, work=work)

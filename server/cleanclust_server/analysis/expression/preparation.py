@@ -29,7 +29,7 @@ def prepare(
     *,
     top: int | None,
     scale: bool,
-    logged: bool,
+    floor: float | None,
     center: bool = True,
     filter: str = "sd",
     unmapped: str = "last",
@@ -37,7 +37,7 @@ def prepare(
     """One row for each gene, the `top` by the `filter` (None: all), centred.
 
     Rows with equal `gene_keys` are one gene; a negative key marks a row of no known gene.
-    `logged` says that the values are logs that we took of counts or intensities.
+    Under `floor`, where there is one, a gene is barely expressed.
     """
     rows = np.arange(len(values))
     notes: list[Note] = []
@@ -51,8 +51,8 @@ def prepare(
 
     keep(usable_rows)
     keep(lambda values, ids: one_row_per_gene(values, ids, gene_keys[rows]))
-    if logged:
-        keep(expressed_rows)
+    if floor:
+        keep(lambda values, ids: expressed_rows(values, ids, floor))
     if top is not None:
         # Where hardly any row has a gene, the ids are of another kind, and those few deserve no favour.
         favour_genes = unmapped == "last" and np.mean(gene_keys >= 0) >= 0.1
@@ -70,10 +70,10 @@ def usable_rows(values: Floats, ids: Names) -> tuple[Ints, list[Note]]:
     ]
 
 
-def expressed_rows(values: Floats, ids: Names) -> tuple[Ints, list[Note]]:
-    """The rows of logged data that are not under 1 in more than 80% of their observed samples."""
-    barely = 5 * (values < 1).sum(axis=1) > 4 * (~np.isnan(values)).sum(axis=1)
-    what = "Barely expressed rows (under 1 in more than 80% of samples) left out"
+def expressed_rows(values: Floats, ids: Names, floor: float) -> tuple[Ints, list[Note]]:
+    """The rows of logged data that are not under `floor` in more than 80% of their observed samples."""
+    barely = 5 * (values < floor).sum(axis=1) > 4 * (~np.isnan(values)).sum(axis=1)
+    what = f"Barely expressed rows (under {floor:.3g} in more than 80% of samples) left out"
     return np.flatnonzero(~barely), counted("barely_expressed", what, ids[barely])
 
 

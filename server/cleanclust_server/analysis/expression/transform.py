@@ -19,11 +19,18 @@ def transform(
 ) -> list[Note]:
     """Raise `values` to `floor` and transform them, in place. With no `name`, they must look logged."""
     lowest, highest = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    if name is None and highest > _LARGEST_LOGGED and apparent_scale(values) == "counts":
+        raise InvalidInput(
+            f"The values are whole numbers up to {highest:,.0f}, so they do not look logged. State a "
+            'transform: "counts" for read counts, "log2" or "quantile" for intensities, or "none" to keep '
+            "them as they are.",
+            "needs_transform",
+        )
     if name is None and highest > _LARGEST_LOGGED:
         raise InvalidInput(
             f"The values reach {highest:,.6g}, so they do not look logged. State a transform: "
-            '"log2" for FPKM, TPM or intensities, "log2_cpm" for counts, "quantile" to normalise and log, '
-            'or "none" to keep them as they are.',
+            '"log2" for FPKM, TPM or intensities, "counts" for estimated counts, "quantile" to normalise '
+            'and log, or "none" to keep them as they are.',
             "needs_transform",
         )
     if name is None and floor is None and lowest < -_LARGEST_LOGGED:
@@ -57,6 +64,33 @@ def transform(
             Note("logged_twice", f"No value was above {highest:.3g}: they may have been logged already")
         )
     return notes
+
+
+def require_counts(values: Values, floor: float | None) -> None:
+    """Refuse what cannot be read counts. Estimated ones, with fractions, can."""
+    lowest, highest = values.min(), values.max()
+    if floor is not None:
+        raise InvalidInput("floor: counts are kept as they are. Leave it out.")
+    if np.isnan(lowest):
+        raise InvalidInput(
+            f"{np.count_nonzero(np.isnan(values)):,} values are missing, and a count cannot be. "
+            "Write 0 where no read was found, or leave out the rows that were not counted in every sample."
+        )
+    if lowest < 0:
+        raise InvalidInput(
+            f"The values go down to {lowest:,.6g}, and a count cannot be negative. "
+            'If they are logged, give transform="none".'
+        )
+    if highest <= _LARGEST_LOGGED and (values > np.floor(values)).any():
+        raise InvalidInput(
+            f"The values have fractions and none is above {highest:.3g}, so they look logged, and not like "
+            'counts. Import the counts themselves, or give transform="none".'
+        )
+    if np.allclose(values.sum(axis=0), 1e6, rtol=1e-3) and apparent_scale(values) != "counts":
+        raise InvalidInput(
+            "Every sample adds up to a million, so these are TPM or CPM, and not counts. "
+            'Import the counts themselves, or give transform="log2".'
+        )
 
 
 def apparent_scale(values: Values) -> str:

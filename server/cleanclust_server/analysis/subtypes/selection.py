@@ -44,11 +44,11 @@ class Selection:
 class GeneChooser:
     """The usable rows of one dataset. Steps that several selections share are computed once.
 
-    `rows` are their places in the dataset, and `values` has no missing value left. `logged` says that
-    the values are logs that we took.
+    `rows` are their places in the dataset, and `values` has no missing value left. Under `floor`,
+    where there is one, a gene is barely expressed.
     """
 
-    def __init__(self, values: Floats, ids: Names, *, logged: bool, work: Work = SERIAL) -> None:
+    def __init__(self, values: Floats, ids: Names, *, floor: float | None, work: Work = SERIAL) -> None:
         if values.shape[1] < _FEWEST_SAMPLES:
             raise NotApplicable(
                 f"Choosing genes by their spread takes at least {_FEWEST_SAMPLES} samples, "
@@ -73,7 +73,7 @@ class GeneChooser:
         if len(gapped):
             self.values[np.searchsorted(self.rows, gapped)] = filled
         self.notes = left_out + fill_notes
-        self._logged, self._work = logged, work
+        self._floor, self._work = floor, work
         self._gmm_counts: dict[float | None, int | NotApplicable] = {}
 
     def select(self, ranking: str | Floats, count: str, fdr: float | None = None) -> Selection:
@@ -114,7 +114,7 @@ class GeneChooser:
     @cached_property
     def _expressed(self) -> tuple[Bools, list[Note]]:
         everything = np.arange(len(self.rows))
-        rows, notes = expressed_rows(self.values, self.ids) if self._logged else (everything, [])
+        rows, notes = expressed_rows(self.values, self.ids, self._floor) if self._floor else (everything, [])
         return np.isin(everything, rows), notes
 
     @cached_property

@@ -60,7 +60,7 @@ class GeneChoice(Model):
             top=self.top,
             scale=scale,
             center=center,
-            logged=dataset.logged,
+            floor=dataset.floor,
             filter=self.filter,
             unmapped=self.unmapped,
         )

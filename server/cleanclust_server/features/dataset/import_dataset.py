@@ -18,7 +18,7 @@ from cleanclust_ingest.species import species_name
 
 from ...analysis.annotation.gene_ids import Mapped
 from ...analysis.annotation.id_forms import likely_cause
-from ...analysis.expression.transform import transform
+from ...analysis.expression.transform import require_counts, transform
 from ...inputs.datasets import known_share, map_rows
 from ...inputs.genes import GeneTable, find_genes
 from ...inputs.request import Inputs
@@ -27,6 +27,7 @@ from ...jobs.job_work import JobWork
 from ...jobs.task import Task
 from ...parameters import File, Name, Species
 from ...store.releases import NewRelease
+from .count_tables import count_tables
 
 Seen = Callable[[Expression, Mapped, list[Note]], None]
 _FEWER = "Import fewer rows or samples."
@@ -67,7 +68,13 @@ class ImportDataset(Task[GeneTable]):
         clinical, clinical_notes = join_clinical(
             read.samples, own + tables, by_position=self.clinical_by_position
         )
-        notes += transform(read.values, self.transform, self.floor, work)
+        table = pd.DataFrame(read.values, ids, read.samples, copy=False)
+        if self.transform == "counts":
+            require_counts(read.values, self.floor)
+            matrices, scale = count_tables(table, work)
+        else:
+            notes += transform(read.values, self.transform, self.floor, work)
+            matrices, scale = {"expression": table}, {}
         if missing := int(np.count_nonzero(np.isnan(read.values))):
             notes.append(Note("missing_values", f"Missing values: {missing:,} of {read.values.size:,}"))
         return [
@@ -76,11 +83,7 @@ class ImportDataset(Task[GeneTable]):
                 name=self.name,
                 taxon=self.species,
                 source=self.expression.name,
-                tables={
-                    "expression": pd.DataFrame(read.values, ids, read.samples, copy=False),
-                    "clinical": clinical,
-                    "rows": rows.to_frame("gene"),
-                },
+                tables={**matrices, "clinical": clinical, "rows": rows.to_frame("gene")},
                 summary={
                     "rows": len(ids),
                     "samples": len(read.samples),
@@ -88,6 +91,7 @@ class ImportDataset(Task[GeneTable]):
                     "missing": missing,
                     "transform": self.transform or "none",
                     "probes": probes is not None,
+                    **scale,
                 },
                 notes=notes + clinical_notes,
             )
@@ -113,7 +117,7 @@ class ImportDataset(Task[GeneTable]):
             )
         limits.check("rows", len(read.ids), _FEWER)
         limits.check("samples", len(read.samples), _FEWER)
-        work.reserve(2 * read.values.nbytes, f"storing {name}", _FEWER)
+        work.reserve((3 if self.transform == "counts" else 2) * read.values.nbytes, f"storing {name}", _FEWER)
         return read
 
     def _by_probe(self, read: Expression, probes: dict[str, str]) -> list[str]:

@@ -28,7 +28,9 @@ class NextVersion(Task[StoredDataset]):
         work: JobWork,
     ) -> NewRelease:
         old = dataset.release
-        size = 8 * old.summary["rows"] * old.summary["samples"]
+        kept = [name for name in work.store.table_names(old.id) if name != "noted"]
+        matrices = len({"expression", "counts", "unadjusted"}.intersection(kept))
+        size = 8 * matrices * old.summary["rows"] * old.summary["samples"]
         work.reserve(size, f"reading {old.label}", "Run this on a server with more memory.")
         summary = old.summary | {"fields": clinical.shape[1], "outcomes": [o.model_dump() for o in outcomes]}
         if not outcomes:
@@ -38,7 +40,7 @@ class NextVersion(Task[StoredDataset]):
             name=old.name,
             taxon=old.taxon,
             source=old.source,
-            tables={"expression": dataset.expression, "clinical": clinical, "rows": dataset.table("rows")},
+            tables={name: dataset.table(name) for name in kept} | {"clinical": clinical},
             summary=summary,
             notes=notes,
             parents=old.parents,
