@@ -63,6 +63,7 @@ class Preview:
         lowest: the lowest value before any transform.
         highest: the highest.
         notes: the notes that the dataset would have.
+        clinical: each clinical field in words, with its values and how many samples have one.
     """
 
     refusal: str | None
@@ -77,6 +78,7 @@ class Preview:
     lowest: float
     highest: float
     notes: list[str]
+    clinical: list[str]
 
     @classmethod
     def _of(cls, reply: dataset_pb2.PreviewDatasetResponse) -> "Preview":
@@ -93,6 +95,7 @@ class Preview:
             reply.lowest,
             reply.highest,
             [note.message for note in reply.notes],
+            list(reply.clinical),
         )
 
     def facts(self) -> list[list[str]]:
@@ -107,6 +110,7 @@ class Preview:
                 ["left out", examples(self.left_out, 12) or "nothing"],
                 ["scale", f"{self.scale}, from {self.lowest:,.6g} to {self.highest:,.6g}"],
             ]
+        facts += [["clinical", field] for field in self.clinical]
         facts += [["note", note] for note in self.notes]
         return [*facts, ["refused", self.refusal]] if self.refusal else facts
 

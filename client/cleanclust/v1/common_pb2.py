@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/common.proto\x12\rcleanclust.v1\x1a google/protobuf/descriptor.proto\"\x8b\x02\n\x04Rule\x12\x0f\n\x07\x64\x65\x66\x61ult\x18\x01 \x03(\t\x12\x0f\n\x07\x63hoices\x18\x02 \x03(\t\x12\x0f\n\x07or_else\x18\x03 \x01(\t\x12\x10\n\x03min\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05\x61\x62ove\x18\x06 \x01(\x01H\x02\x88\x01\x01\x12\x12\n\x05\x62\x65low\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x12\n\nmax_length\x18\x08 \x01(\r\x12\x10\n\x08required\x18\t \x01(\x08\x12\r\n\x05names\x18\n \x03(\t\x12\x0f\n\x07part_of\x18\x0b \x01(\t\x12\x0c\n\x04like\x18\x0c \x01(\t\x12\x0c\n\x04rare\x18\r \x01(\x08\x42\x06\n\x04_minB\x06\n\x04_maxB\x08\n\x06_aboveB\x08\n\x06_below\"D\n\x08Provided\x12\r\n\x05input\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\x0b\n\x03key\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\t\"7\n\nTablePiece\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x0c\n\x04last\x18\x03 \x01(\x08\"%\n\x04Note\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"W\n\nJobOptions\x12\x1e\n\x05reuse\x18\x01 \x01(\x08\x42\n\xaa\xbb\x18\x06\n\x04trueH\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0b\n\x03pin\x18\x03 \x03(\tB\x08\n\x06_reuse*O\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_READER\x10\x01\x12\x10\n\x0cROLE_ANALYST\x10\x02\x12\x0e\n\nROLE_ADMIN\x10\x03:B\n\x04rule\x12\x1d.google.protobuf.FieldOptions\x18\xb5\x87\x03 \x01(\x0b\x32\x13.cleanclust.v1.Rule:C\n\x04role\x12\x1e.google.protobuf.MethodOptions\x18\xb4\x87\x03 \x01(\x0e\x32\x13.cleanclust.v1.Role:K\n\x08provides\x12\x1e.google.protobuf.MethodOptions\x18\xb6\x87\x03 \x03(\x0b\x32\x17.cleanclust.v1.Provided:2\n\x08headline\x12\x1e.google.protobuf.MethodOptions\x18\xb7\x87\x03 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/common.proto\x12\rcleanclust.v1\x1a google/protobuf/descriptor.proto\"\x9d\x02\n\x04Rule\x12\x0f\n\x07\x64\x65\x66\x61ult\x18\x01 \x03(\t\x12\x0f\n\x07\x63hoices\x18\x02 \x03(\t\x12\x0f\n\x07or_else\x18\x03 \x01(\t\x12\x10\n\x03min\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x05 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05\x61\x62ove\x18\x06 \x01(\x01H\x02\x88\x01\x01\x12\x12\n\x05\x62\x65low\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x12\n\nmax_length\x18\x08 \x01(\r\x12\x10\n\x08required\x18\t \x01(\x08\x12\r\n\x05names\x18\n \x03(\t\x12\x0f\n\x07part_of\x18\x0b \x01(\t\x12\x0c\n\x04like\x18\x0c \x01(\t\x12\x0c\n\x04rare\x18\r \x01(\x08\x12\x10\n\x08level_of\x18\x0e \x01(\tB\x06\n\x04_minB\x06\n\x04_maxB\x08\n\x06_aboveB\x08\n\x06_below\"D\n\x08Provided\x12\r\n\x05input\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\x0b\n\x03key\x18\x03 \x01(\t\x12\r\n\x05value\x18\x04 \x01(\t\"7\n\nTablePiece\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\x12\x0c\n\x04last\x18\x03 \x01(\x08\"%\n\x04Note\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\" \n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"W\n\nJobOptions\x12\x1e\n\x05reuse\x18\x01 \x01(\x08\x42\n\xaa\xbb\x18\x06\n\x04trueH\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x0b\n\x03pin\x18\x03 \x03(\tB\x08\n\x06_reuse*O\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_READER\x10\x01\x12\x10\n\x0cROLE_ANALYST\x10\x02\x12\x0e\n\nROLE_ADMIN\x10\x03:B\n\x04rule\x12\x1d.google.protobuf.FieldOptions\x18\xb5\x87\x03 \x01(\x0b\x32\x13.cleanclust.v1.Rule:C\n\x04role\x12\x1e.google.protobuf.MethodOptions\x18\xb4\x87\x03 \x01(\x0e\x32\x13.cleanclust.v1.Role:K\n\x08provides\x12\x1e.google.protobuf.MethodOptions\x18\xb6\x87\x03 \x03(\x0b\x32\x17.cleanclust.v1.Provided:2\n\x08headline\x12\x1e.google.protobuf.MethodOptions\x18\xb7\x87\x03 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,18 +34,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_JOBOPTIONS'].fields_by_name['reuse']._loaded_options = None
   _globals['_JOBOPTIONS'].fields_by_name['reuse']._serialized_options = b'\252\273\030\006\n\004true'
-  _globals['_ROLE']._serialized_start=638
-  _globals['_ROLE']._serialized_end=717
+  _globals['_ROLE']._serialized_start=656
+  _globals['_ROLE']._serialized_end=735
   _globals['_RULE']._serialized_start=80
-  _globals['_RULE']._serialized_end=347
-  _globals['_PROVIDED']._serialized_start=349
-  _globals['_PROVIDED']._serialized_end=417
-  _globals['_TABLEPIECE']._serialized_start=419
-  _globals['_TABLEPIECE']._serialized_end=474
-  _globals['_NOTE']._serialized_start=476
-  _globals['_NOTE']._serialized_end=513
-  _globals['_FILE']._serialized_start=515
-  _globals['_FILE']._serialized_end=547
-  _globals['_JOBOPTIONS']._serialized_start=549
-  _globals['_JOBOPTIONS']._serialized_end=636
+  _globals['_RULE']._serialized_end=365
+  _globals['_PROVIDED']._serialized_start=367
+  _globals['_PROVIDED']._serialized_end=435
+  _globals['_TABLEPIECE']._serialized_start=437
+  _globals['_TABLEPIECE']._serialized_end=492
+  _globals['_NOTE']._serialized_start=494
+  _globals['_NOTE']._serialized_end=531
+  _globals['_FILE']._serialized_start=533
+  _globals['_FILE']._serialized_end=565
+  _globals['_JOBOPTIONS']._serialized_start=567
+  _globals['_JOBOPTIONS']._serialized_end=654
 # @@protoc_insertion_point(module_scope)

@@ -68,6 +68,7 @@ class Rule(google.protobuf.message.Message):
     PART_OF_FIELD_NUMBER: builtins.int
     LIKE_FIELD_NUMBER: builtins.int
     RARE_FIELD_NUMBER: builtins.int
+    LEVEL_OF_FIELD_NUMBER: builtins.int
     or_else: builtins.str
     """What is allowed besides the `choices`, in words."""
     min: builtins.float
@@ -88,6 +89,8 @@ class Rule(google.protobuf.message.Message):
     """The field, as in `ClusterRequest.top`, whose rule and help this one shares."""
     rare: builtins.bool
     """Few requests need it, so a form may fold it away."""
+    level_of: builtins.str
+    """The field, such as `by`, that names the clinical column of which a value is a level. A form offers those."""
     @property
     def default(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """The value of a field that is not set, as text. A list has several."""
@@ -98,8 +101,8 @@ class Rule(google.protobuf.message.Message):
 
     @property
     def names(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """What a value may name: `dataset`, `column` (of its clinical table), `species`, `genes` (a list of ids),
-        `background`, or one of the inputs of `Provided`. Where a result is named, a label or `latest` does too.
+        """What a value may name: `dataset`, `column` (of its clinical table), `outcome`, `species`, `genes` (a list
+        of ids), `background`, or one of the inputs of `Provided`. Where a result is named, a label or `latest` does too.
         """
 
     def __init__(
@@ -118,9 +121,10 @@ class Rule(google.protobuf.message.Message):
         part_of: builtins.str = ...,
         like: builtins.str = ...,
         rare: builtins.bool = ...,
+        level_of: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_above", b"_above", "_below", b"_below", "_max", b"_max", "_min", b"_min", "above", b"above", "below", b"below", "max", b"max", "min", b"min"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_above", b"_above", "_below", b"_below", "_max", b"_max", "_min", b"_min", "above", b"above", "below", b"below", "choices", b"choices", "default", b"default", "like", b"like", "max", b"max", "max_length", b"max_length", "min", b"min", "names", b"names", "or_else", b"or_else", "part_of", b"part_of", "rare", b"rare", "required", b"required"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_above", b"_above", "_below", b"_below", "_max", b"_max", "_min", b"_min", "above", b"above", "below", b"below", "choices", b"choices", "default", b"default", "level_of", b"level_of", "like", b"like", "max", b"max", "max_length", b"max_length", "min", b"min", "names", b"names", "or_else", b"or_else", "part_of", b"part_of", "rare", b"rare", "required", b"required"]) -> None: ...
     @typing.overload
     def WhichOneof(self, oneof_group: typing.Literal["_above", b"_above"]) -> typing.Literal["above"] | None: ...
     @typing.overload

@@ -149,6 +149,7 @@ class PreviewDatasetResponse(google.protobuf.message.Message):
     LOWEST_FIELD_NUMBER: builtins.int
     HIGHEST_FIELD_NUMBER: builtins.int
     NOTES_FIELD_NUMBER: builtins.int
+    CLINICAL_FIELD_NUMBER: builtins.int
     refusal: builtins.str
     """Why the import would be refused. Empty if it would not."""
     id_column: builtins.str
@@ -183,6 +184,10 @@ class PreviewDatasetResponse(google.protobuf.message.Message):
     def notes(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[cleanclust.v1.common_pb2.Note]:
         """The notes that the dataset would have."""
 
+    @property
+    def clinical(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Each clinical field in words: its name, how many samples have a value, and its range or its levels."""
+
     def __init__(
         self,
         *,
@@ -198,9 +203,10 @@ class PreviewDatasetResponse(google.protobuf.message.Message):
         lowest: builtins.float = ...,
         highest: builtins.float = ...,
         notes: collections.abc.Iterable[cleanclust.v1.common_pb2.Note] | None = ...,
+        clinical: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_mapped", b"_mapped", "mapped", b"mapped"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_mapped", b"_mapped", "first_ids", b"first_ids", "first_rows", b"first_rows", "highest", b"highest", "id_column", b"id_column", "left_out", b"left_out", "lowest", b"lowest", "mapped", b"mapped", "notes", b"notes", "refusal", b"refusal", "rows", b"rows", "samples", b"samples", "scale", b"scale"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_mapped", b"_mapped", "clinical", b"clinical", "first_ids", b"first_ids", "first_rows", b"first_rows", "highest", b"highest", "id_column", b"id_column", "left_out", b"left_out", "lowest", b"lowest", "mapped", b"mapped", "notes", b"notes", "refusal", b"refusal", "rows", b"rows", "samples", b"samples", "scale", b"scale"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_mapped", b"_mapped"]) -> typing.Literal["mapped"] | None: ...
 
 global___PreviewDatasetResponse = PreviewDatasetResponse

@@ -26,7 +26,7 @@ from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 from cleanclust.v1 import record_pb2 as cleanclust_dot_v1_dot_record__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/enrichment.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x1a\x63leanclust/v1/record.proto\"\xc5\x02\n\rEnrichOptions\x12%\n\x04sets\x18\x01 \x03(\tB\x17\xaa\xbb\x18\x13\x62\x11\x43leanRequest.sets\x12$\n\nbackground\x18\x02 \x01(\tB\x10\xaa\xbb\x18\x0cR\nbackground\x12=\n\x10\x62\x61\x63kground_genes\x18\x03 \x03(\tB#\xaa\xbb\x18\x1f\x62\x1d\x43leanRequest.background_genes\x12 \n\x07species\x18\x04 \x01(\tB\x0f\xaa\xbb\x18\x0bR\x07speciesh\x01\x12\x1c\n\x08set_size\x18\x05 \x03(\rB\n\xaa\xbb\x18\x06\n\x02\x31\x30h\x01\x12\x31\n\x05max_q\x18\x06 \x01(\x01\x42\x1d\xaa\xbb\x18\x19\n\x03\x30.1)\x00\x00\x00\x00\x00\x00\xf0?1\x00\x00\x00\x00\x00\x00\x00\x00h\x01H\x00\x88\x01\x01\x12\x13\n\x03pin\x18\x07 \x03(\tB\x06\xaa\xbb\x18\x02h\x01\x12\x16\n\x06\x65ntrez\x18\x08 \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x42\x08\n\x06_max_q\"M\n\rEnrichRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12\r\n\x05genes\x18\x02 \x03(\t\"g\n\x0e\x45nrichResponse\x12(\n\x05piece\x18\x02 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece\x12%\n\x06result\x18\x03 \x01(\x0b\x32\x15.cleanclust.v1.ResultJ\x04\x08\x01\x10\x02\"\'\n\x08GeneList\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"j\n\x11\x45nrichManyRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12&\n\x05lists\x18\x02 \x03(\x0b\x32\x17.cleanclust.v1.GeneList\"k\n\x12\x45nrichManyResponse\x12(\n\x05piece\x18\x02 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece\x12%\n\x06result\x18\x03 \x01(\x0b\x32\x15.cleanclust.v1.ResultJ\x04\x08\x01\x10\x02\x32\xbf\x01\n\x11\x45nrichmentService\x12M\n\x06\x45nrich\x12\x1c.cleanclust.v1.EnrichRequest\x1a\x1d.cleanclust.v1.EnrichResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12[\n\nEnrichMany\x12 .cleanclust.v1.EnrichManyRequest\x1a!.cleanclust.v1.EnrichManyResponse\"\x04\xa0\xbb\x18\x01(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x63leanclust/v1/enrichment.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x1a\x63leanclust/v1/record.proto\"\xc5\x02\n\rEnrichOptions\x12%\n\x04sets\x18\x01 \x03(\tB\x17\xaa\xbb\x18\x13\x62\x11\x43leanRequest.sets\x12$\n\nbackground\x18\x02 \x01(\tB\x10\xaa\xbb\x18\x0cR\nbackground\x12=\n\x10\x62\x61\x63kground_genes\x18\x03 \x03(\tB#\xaa\xbb\x18\x1f\x62\x1d\x43leanRequest.background_genes\x12 \n\x07species\x18\x04 \x01(\tB\x0f\xaa\xbb\x18\x0bR\x07speciesh\x01\x12\x1c\n\x08set_size\x18\x05 \x03(\rB\n\xaa\xbb\x18\x06\n\x02\x31\x30h\x01\x12\x31\n\x05max_q\x18\x06 \x01(\x01\x42\x1d\xaa\xbb\x18\x19\n\x03\x30.1)\x00\x00\x00\x00\x00\x00\xf0?1\x00\x00\x00\x00\x00\x00\x00\x00h\x01H\x00\x88\x01\x01\x12\x13\n\x03pin\x18\x07 \x03(\tB\x06\xaa\xbb\x18\x02h\x01\x12\x16\n\x06\x65ntrez\x18\x08 \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x42\x08\n\x06_max_q\"Z\n\rEnrichRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12\x1a\n\x05genes\x18\x02 \x03(\tB\x0b\xaa\xbb\x18\x07R\x05genes\"g\n\x0e\x45nrichResponse\x12(\n\x05piece\x18\x02 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece\x12%\n\x06result\x18\x03 \x01(\x0b\x32\x15.cleanclust.v1.ResultJ\x04\x08\x01\x10\x02\"\'\n\x08GeneList\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05genes\x18\x02 \x03(\t\"j\n\x11\x45nrichManyRequest\x12-\n\x07options\x18\x01 \x01(\x0b\x32\x1c.cleanclust.v1.EnrichOptions\x12&\n\x05lists\x18\x02 \x03(\x0b\x32\x17.cleanclust.v1.GeneList\"k\n\x12\x45nrichManyResponse\x12(\n\x05piece\x18\x02 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece\x12%\n\x06result\x18\x03 \x01(\x0b\x32\x15.cleanclust.v1.ResultJ\x04\x08\x01\x10\x02\x32\xbf\x01\n\x11\x45nrichmentService\x12M\n\x06\x45nrich\x12\x1c.cleanclust.v1.EnrichRequest\x1a\x1d.cleanclust.v1.EnrichResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12[\n\nEnrichMany\x12 .cleanclust.v1.EnrichManyRequest\x1a!.cleanclust.v1.EnrichManyResponse\"\x04\xa0\xbb\x18\x01(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,6 +49,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENRICHOPTIONS'].fields_by_name['pin']._serialized_options = b'\252\273\030\002h\001'
   _globals['_ENRICHOPTIONS'].fields_by_name['entrez']._loaded_options = None
   _globals['_ENRICHOPTIONS'].fields_by_name['entrez']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_ENRICHREQUEST'].fields_by_name['genes']._loaded_options = None
+  _globals['_ENRICHREQUEST'].fields_by_name['genes']._serialized_options = b'\252\273\030\007R\005genes'
   _globals['_ENRICHMENTSERVICE'].methods_by_name['Enrich']._loaded_options = None
   _globals['_ENRICHMENTSERVICE'].methods_by_name['Enrich']._serialized_options = b'\240\273\030\001'
   _globals['_ENRICHMENTSERVICE'].methods_by_name['EnrichMany']._loaded_options = None
@@ -56,15 +58,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENRICHOPTIONS']._serialized_start=106
   _globals['_ENRICHOPTIONS']._serialized_end=431
   _globals['_ENRICHREQUEST']._serialized_start=433
-  _globals['_ENRICHREQUEST']._serialized_end=510
-  _globals['_ENRICHRESPONSE']._serialized_start=512
-  _globals['_ENRICHRESPONSE']._serialized_end=615
-  _globals['_GENELIST']._serialized_start=617
-  _globals['_GENELIST']._serialized_end=656
-  _globals['_ENRICHMANYREQUEST']._serialized_start=658
-  _globals['_ENRICHMANYREQUEST']._serialized_end=764
-  _globals['_ENRICHMANYRESPONSE']._serialized_start=766
-  _globals['_ENRICHMANYRESPONSE']._serialized_end=873
-  _globals['_ENRICHMENTSERVICE']._serialized_start=876
-  _globals['_ENRICHMENTSERVICE']._serialized_end=1067
+  _globals['_ENRICHREQUEST']._serialized_end=523
+  _globals['_ENRICHRESPONSE']._serialized_start=525
+  _globals['_ENRICHRESPONSE']._serialized_end=628
+  _globals['_GENELIST']._serialized_start=630
+  _globals['_GENELIST']._serialized_end=669
+  _globals['_ENRICHMANYREQUEST']._serialized_start=671
+  _globals['_ENRICHMANYREQUEST']._serialized_end=777
+  _globals['_ENRICHMANYRESPONSE']._serialized_start=779
+  _globals['_ENRICHMANYRESPONSE']._serialized_end=886
+  _globals['_ENRICHMENTSERVICE']._serialized_start=889
+  _globals['_ENRICHMENTSERVICE']._serialized_end=1080
 # @@protoc_insertion_point(module_scope)

@@ -214,20 +214,24 @@ class ListJobsRequest(google.protobuf.message.Message):
     ACTIVE_FIELD_NUMBER: builtins.int
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: builtins.int
     active: builtins.bool
     """Only those that are queued or running."""
     page_size: builtins.int
     """The most items in a page. Default 1,000, at most 5,000."""
     page_token: builtins.str
     """The former page's `next_page_token`."""
+    newest_first: builtins.bool
+    """Put the newest first."""
     def __init__(
         self,
         *,
         active: builtins.bool = ...,
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
+        newest_first: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["active", b"active", "page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["active", b"active", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token"]) -> None: ...
 
 global___ListJobsRequest = ListJobsRequest
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/outcome.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\xd3\x01\n\x07Outcome\x12\x1a\n\x04time\x18\x01 \x03(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1b\n\x05\x65vent\x18\x02 \x01(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1b\n\x0b\x65vent_value\x18\x03 \x03(\tB\x06\xaa\xbb\x18\x02h\x01\x12\x1e\n\x0e\x63\x65nsored_value\x18\x04 \x03(\tB\x06\xaa\xbb\x18\x02h\x01\x12\x1f\n\x07patient\x18\x05 \x01(\tB\x0e\xaa\xbb\x18\nR\x06\x63olumnh\x01\x12#\n\x13\x61llow_missing_times\x18\x06 \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x0c\n\x04name\x18\x07 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/outcome.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\xf0\x01\n\x07Outcome\x12\x1a\n\x04time\x18\x01 \x03(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1b\n\x05\x65vent\x18\x02 \x01(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\"\n\x0b\x65vent_value\x18\x03 \x03(\tB\r\xaa\xbb\x18\th\x01r\x05\x65vent\x12%\n\x0e\x63\x65nsored_value\x18\x04 \x03(\tB\r\xaa\xbb\x18\th\x01r\x05\x65vent\x12\x1f\n\x07patient\x18\x05 \x01(\tB\x0e\xaa\xbb\x18\nR\x06\x63olumnh\x01\x12#\n\x13\x61llow_missing_times\x18\x06 \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x1b\n\x04name\x18\x07 \x01(\tB\r\xaa\xbb\x18\tR\x07outcomeb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,13 +37,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OUTCOME'].fields_by_name['event']._loaded_options = None
   _globals['_OUTCOME'].fields_by_name['event']._serialized_options = b'\252\273\030\010R\006column'
   _globals['_OUTCOME'].fields_by_name['event_value']._loaded_options = None
-  _globals['_OUTCOME'].fields_by_name['event_value']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_OUTCOME'].fields_by_name['event_value']._serialized_options = b'\252\273\030\th\001r\005event'
   _globals['_OUTCOME'].fields_by_name['censored_value']._loaded_options = None
-  _globals['_OUTCOME'].fields_by_name['censored_value']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_OUTCOME'].fields_by_name['censored_value']._serialized_options = b'\252\273\030\th\001r\005event'
   _globals['_OUTCOME'].fields_by_name['patient']._loaded_options = None
   _globals['_OUTCOME'].fields_by_name['patient']._serialized_options = b'\252\273\030\nR\006columnh\001'
   _globals['_OUTCOME'].fields_by_name['allow_missing_times']._loaded_options = None
   _globals['_OUTCOME'].fields_by_name['allow_missing_times']._serialized_options = b'\252\273\030\002h\001'
+  _globals['_OUTCOME'].fields_by_name['name']._loaded_options = None
+  _globals['_OUTCOME'].fields_by_name['name']._serialized_options = b'\252\273\030\tR\007outcome'
   _globals['_OUTCOME']._serialized_start=75
-  _globals['_OUTCOME']._serialized_end=286
+  _globals['_OUTCOME']._serialized_end=315
 # @@protoc_insertion_point(module_scope)

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cleanclust.v1 import common_pb2 as cleanclust_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/record.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\xae\x02\n\x07Release\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\r\x12\x0f\n\x07species\x18\x05 \x01(\t\x12\r\n\x05taxon\x18\x06 \x01(\r\x12\x0e\n\x06source\x18\x07 \x01(\t\x12\x10\n\x08\x63hecksum\x18\x08 \x01(\t\x12\x17\n\x0fparameters_json\x18\t \x01(\t\x12\x14\n\x0csummary_json\x18\n \x01(\t\x12\"\n\x05notes\x18\x0b \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x0c \x03(\t\x12\x0f\n\x07\x63reated\x18\r \x01(\t\x12\x12\n\ncreated_by\x18\x0e \x01(\t\x12\r\n\x05owner\x18\x0f \x01(\t\x12\x0f\n\x07parents\x18\x10 \x03(\t\"U\n\x05Input\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05taxon\x18\x03 \x01(\r\x12\x10\n\x08\x63hecksum\x18\x04 \x01(\t\x12\r\n\x05roles\x18\x05 \x03(\t\"\xa3\x02\n\x06Result\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x17\n\x0fparameters_json\x18\x03 \x01(\t\x12\x14\n\x0csummary_json\x18\x04 \x01(\t\x12$\n\x06inputs\x18\x05 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x06 \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x07 \x03(\t\x12\x10\n\x08software\x18\x08 \x01(\t\x12\x0f\n\x07\x63reated\x18\t \x01(\t\x12\x12\n\ncreated_by\x18\n \x01(\t\x12\x0e\n\x06labels\x18\x0b \x03(\t\x12\x18\n\x10\x64istinctive_json\x18\x0c \x01(\t\x12\x15\n\rheadline_json\x18\r \x01(\t\"m\n\x13ListReleasesRequest\x12\x10\n\x08\x66\x61milies\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"Y\n\x14ListReleasesResponse\x12(\n\x08releases\x18\x01 \x03(\x0b\x32\x16.cleanclust.v1.Release\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"B\n\x11GetReleaseRequest\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\"=\n\x12GetReleaseResponse\x12\'\n\x07release\x18\x01 \x01(\x0b\x32\x16.cleanclust.v1.Release\"\x94\x01\n\x12ListResultsRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x04 \x01(\t\x12\n\n\x02\x62y\x18\x05 \x01(\t\x12\r\n\x05since\x18\x06 \x01(\t\x12\r\n\x05until\x18\x07 \x01(\t\x12\x0e\n\x06search\x18\x08 \x01(\t\"V\n\x13ListResultsResponse\x12&\n\x07results\x18\x01 \x03(\x0b\x32\x15.cleanclust.v1.Result\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x10GetResultRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08provides\x18\x02 \x01(\t\":\n\x11GetResultResponse\x12%\n\x06result\x18\x01 \x01(\x0b\x32\x15.cleanclust.v1.Result\"\x89\x01\n\x10ReadTableRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x03 \x03(\t\x12\r\n\x05where\x18\x04 \x03(\t\x12\x0e\n\x06offset\x18\x05 \x01(\x04\x12\x12\n\x05limit\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x0c\n\x04keys\x18\x07 \x03(\tB\x08\n\x06_limit\"C\n\x11ReadTableResponse\x12(\n\x05piece\x18\x02 \x01(\x0b\x32\x19.cleanclust.v1.TablePieceJ\x04\x08\x01\x10\x02\"0\n\x0fSetLabelRequest\x12\x0e\n\x06result\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\"9\n\x10SetLabelResponse\x12%\n\x06result\x18\x01 \x01(\x0b\x32\x15.cleanclust.v1.Result\"#\n\x12RemoveLabelRequest\x12\r\n\x05label\x18\x01 \x01(\t\"\x15\n\x13RemoveLabelResponse\"O\n\rDeleteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x03 \x01(\t\x12\x0f\n\x07\x63onfirm\x18\x04 \x01(\x08\"!\n\x0e\x44\x65leteResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x03(\t\"L\n\x0fHandOverRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02to\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x04 \x01(\t\"\x12\n\x10HandOverResponse2\xa0\x06\n\rRecordService\x12]\n\x0cListReleases\x12\".cleanclust.v1.ListReleasesRequest\x1a#.cleanclust.v1.ListReleasesResponse\"\x04\xa0\xbb\x18\x01\x12W\n\nGetRelease\x12 .cleanclust.v1.GetReleaseRequest\x1a!.cleanclust.v1.GetReleaseResponse\"\x04\xa0\xbb\x18\x01\x12Z\n\x0bListResults\x12!.cleanclust.v1.ListResultsRequest\x1a\".cleanclust.v1.ListResultsResponse\"\x04\xa0\xbb\x18\x01\x12T\n\tGetResult\x12\x1f.cleanclust.v1.GetResultRequest\x1a .cleanclust.v1.GetResultResponse\"\x04\xa0\xbb\x18\x01\x12V\n\tReadTable\x12\x1f.cleanclust.v1.ReadTableRequest\x1a .cleanclust.v1.ReadTableResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12Q\n\x08SetLabel\x12\x1e.cleanclust.v1.SetLabelRequest\x1a\x1f.cleanclust.v1.SetLabelResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bRemoveLabel\x12!.cleanclust.v1.RemoveLabelRequest\x1a\".cleanclust.v1.RemoveLabelResponse\"\x04\xa0\xbb\x18\x02\x12K\n\x06\x44\x65lete\x12\x1c.cleanclust.v1.DeleteRequest\x1a\x1d.cleanclust.v1.DeleteResponse\"\x04\xa0\xbb\x18\x02\x12Q\n\x08HandOver\x12\x1e.cleanclust.v1.HandOverRequest\x1a\x1f.cleanclust.v1.HandOverResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63leanclust/v1/record.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\"\xae\x02\n\x07Release\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\r\x12\x0f\n\x07species\x18\x05 \x01(\t\x12\r\n\x05taxon\x18\x06 \x01(\r\x12\x0e\n\x06source\x18\x07 \x01(\t\x12\x10\n\x08\x63hecksum\x18\x08 \x01(\t\x12\x17\n\x0fparameters_json\x18\t \x01(\t\x12\x14\n\x0csummary_json\x18\n \x01(\t\x12\"\n\x05notes\x18\x0b \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x0c \x03(\t\x12\x0f\n\x07\x63reated\x18\r \x01(\t\x12\x12\n\ncreated_by\x18\x0e \x01(\t\x12\r\n\x05owner\x18\x0f \x01(\t\x12\x0f\n\x07parents\x18\x10 \x03(\t\"U\n\x05Input\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05taxon\x18\x03 \x01(\r\x12\x10\n\x08\x63hecksum\x18\x04 \x01(\t\x12\r\n\x05roles\x18\x05 \x03(\t\"\xa3\x02\n\x06Result\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x17\n\x0fparameters_json\x18\x03 \x01(\t\x12\x14\n\x0csummary_json\x18\x04 \x01(\t\x12$\n\x06inputs\x18\x05 \x03(\x0b\x32\x14.cleanclust.v1.Input\x12\"\n\x05notes\x18\x06 \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x0e\n\x06tables\x18\x07 \x03(\t\x12\x10\n\x08software\x18\x08 \x01(\t\x12\x0f\n\x07\x63reated\x18\t \x01(\t\x12\x12\n\ncreated_by\x18\n \x01(\t\x12\x0e\n\x06labels\x18\x0b \x03(\t\x12\x18\n\x10\x64istinctive_json\x18\x0c \x01(\t\x12\x15\n\rheadline_json\x18\r \x01(\t\"\xb3\x01\n\x13ListReleasesRequest\x12\x10\n\x08\x66\x61milies\x18\x01 \x03(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x14\n\x0cnewest_first\x18\x06 \x01(\x08\x12\x0f\n\x07\x63urrent\x18\x07 \x01(\x08\x12\x0e\n\x06search\x18\x08 \x01(\t\x12\r\n\x05\x62rief\x18\t \x01(\x08\"Y\n\x14ListReleasesResponse\x12(\n\x08releases\x18\x01 \x03(\x0b\x32\x16.cleanclust.v1.Release\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"B\n\x11GetReleaseRequest\x12\x0e\n\x06\x66\x61mily\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\"=\n\x12GetReleaseResponse\x12\'\n\x07release\x18\x01 \x01(\x0b\x32\x16.cleanclust.v1.Release\"\xbc\x01\n\x12ListResultsRequest\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x61taset\x18\x04 \x01(\t\x12\n\n\x02\x62y\x18\x05 \x01(\t\x12\r\n\x05since\x18\x06 \x01(\t\x12\r\n\x05until\x18\x07 \x01(\t\x12\x0e\n\x06search\x18\x08 \x01(\t\x12\x14\n\x0cnewest_first\x18\t \x01(\x08\x12\x10\n\x08provides\x18\n \x01(\t\"V\n\x13ListResultsResponse\x12&\n\x07results\x18\x01 \x03(\x0b\x32\x15.cleanclust.v1.Result\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"0\n\x10GetResultRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08provides\x18\x02 \x01(\t\":\n\x11GetResultResponse\x12%\n\x06result\x18\x01 \x01(\x0b\x32\x15.cleanclust.v1.Result\"\x89\x01\n\x10ReadTableRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05table\x18\x02 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x03 \x03(\t\x12\r\n\x05where\x18\x04 \x03(\t\x12\x0e\n\x06offset\x18\x05 \x01(\x04\x12\x12\n\x05limit\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12\x0c\n\x04keys\x18\x07 \x03(\tB\x08\n\x06_limit\"C\n\x11ReadTableResponse\x12(\n\x05piece\x18\x02 \x01(\x0b\x32\x19.cleanclust.v1.TablePieceJ\x04\x08\x01\x10\x02\"0\n\x0fSetLabelRequest\x12\x0e\n\x06result\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\"9\n\x10SetLabelResponse\x12%\n\x06result\x18\x01 \x01(\x0b\x32\x15.cleanclust.v1.Result\"#\n\x12RemoveLabelRequest\x12\r\n\x05label\x18\x01 \x01(\t\"\x15\n\x13RemoveLabelResponse\"O\n\rDeleteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07species\x18\x02 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x03 \x01(\t\x12\x0f\n\x07\x63onfirm\x18\x04 \x01(\x08\"!\n\x0e\x44\x65leteResponse\x12\x0f\n\x07\x64\x65leted\x18\x01 \x03(\t\"L\n\x0fHandOverRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\n\n\x02to\x18\x02 \x01(\t\x12\x0f\n\x07species\x18\x03 \x01(\t\x12\x0e\n\x06\x66\x61mily\x18\x04 \x01(\t\"\x12\n\x10HandOverResponse2\xa0\x06\n\rRecordService\x12]\n\x0cListReleases\x12\".cleanclust.v1.ListReleasesRequest\x1a#.cleanclust.v1.ListReleasesResponse\"\x04\xa0\xbb\x18\x01\x12W\n\nGetRelease\x12 .cleanclust.v1.GetReleaseRequest\x1a!.cleanclust.v1.GetReleaseResponse\"\x04\xa0\xbb\x18\x01\x12Z\n\x0bListResults\x12!.cleanclust.v1.ListResultsRequest\x1a\".cleanclust.v1.ListResultsResponse\"\x04\xa0\xbb\x18\x01\x12T\n\tGetResult\x12\x1f.cleanclust.v1.GetResultRequest\x1a .cleanclust.v1.GetResultResponse\"\x04\xa0\xbb\x18\x01\x12V\n\tReadTable\x12\x1f.cleanclust.v1.ReadTableRequest\x1a .cleanclust.v1.ReadTableResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x12Q\n\x08SetLabel\x12\x1e.cleanclust.v1.SetLabelRequest\x1a\x1f.cleanclust.v1.SetLabelResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bRemoveLabel\x12!.cleanclust.v1.RemoveLabelRequest\x1a\".cleanclust.v1.RemoveLabelResponse\"\x04\xa0\xbb\x18\x02\x12K\n\x06\x44\x65lete\x12\x1c.cleanclust.v1.DeleteRequest\x1a\x1d.cleanclust.v1.DeleteResponse\"\x04\xa0\xbb\x18\x02\x12Q\n\x08HandOver\x12\x1e.cleanclust.v1.HandOverRequest\x1a\x1f.cleanclust.v1.HandOverResponse\"\x04\xa0\xbb\x18\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -56,42 +56,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_INPUT']._serialized_end=463
   _globals['_RESULT']._serialized_start=466
   _globals['_RESULT']._serialized_end=757
-  _globals['_LISTRELEASESREQUEST']._serialized_start=759
-  _globals['_LISTRELEASESREQUEST']._serialized_end=868
-  _globals['_LISTRELEASESRESPONSE']._serialized_start=870
-  _globals['_LISTRELEASESRESPONSE']._serialized_end=959
-  _globals['_GETRELEASEREQUEST']._serialized_start=961
-  _globals['_GETRELEASEREQUEST']._serialized_end=1027
-  _globals['_GETRELEASERESPONSE']._serialized_start=1029
-  _globals['_GETRELEASERESPONSE']._serialized_end=1090
-  _globals['_LISTRESULTSREQUEST']._serialized_start=1093
-  _globals['_LISTRESULTSREQUEST']._serialized_end=1241
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=1243
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1329
-  _globals['_GETRESULTREQUEST']._serialized_start=1331
-  _globals['_GETRESULTREQUEST']._serialized_end=1379
-  _globals['_GETRESULTRESPONSE']._serialized_start=1381
-  _globals['_GETRESULTRESPONSE']._serialized_end=1439
-  _globals['_READTABLEREQUEST']._serialized_start=1442
-  _globals['_READTABLEREQUEST']._serialized_end=1579
-  _globals['_READTABLERESPONSE']._serialized_start=1581
-  _globals['_READTABLERESPONSE']._serialized_end=1648
-  _globals['_SETLABELREQUEST']._serialized_start=1650
-  _globals['_SETLABELREQUEST']._serialized_end=1698
-  _globals['_SETLABELRESPONSE']._serialized_start=1700
-  _globals['_SETLABELRESPONSE']._serialized_end=1757
-  _globals['_REMOVELABELREQUEST']._serialized_start=1759
-  _globals['_REMOVELABELREQUEST']._serialized_end=1794
-  _globals['_REMOVELABELRESPONSE']._serialized_start=1796
-  _globals['_REMOVELABELRESPONSE']._serialized_end=1817
-  _globals['_DELETEREQUEST']._serialized_start=1819
-  _globals['_DELETEREQUEST']._serialized_end=1898
-  _globals['_DELETERESPONSE']._serialized_start=1900
-  _globals['_DELETERESPONSE']._serialized_end=1933
-  _globals['_HANDOVERREQUEST']._serialized_start=1935
-  _globals['_HANDOVERREQUEST']._serialized_end=2011
-  _globals['_HANDOVERRESPONSE']._serialized_start=2013
-  _globals['_HANDOVERRESPONSE']._serialized_end=2031
-  _globals['_RECORDSERVICE']._serialized_start=2034
-  _globals['_RECORDSERVICE']._serialized_end=2834
+  _globals['_LISTRELEASESREQUEST']._serialized_start=760
+  _globals['_LISTRELEASESREQUEST']._serialized_end=939
+  _globals['_LISTRELEASESRESPONSE']._serialized_start=941
+  _globals['_LISTRELEASESRESPONSE']._serialized_end=1030
+  _globals['_GETRELEASEREQUEST']._serialized_start=1032
+  _globals['_GETRELEASEREQUEST']._serialized_end=1098
+  _globals['_GETRELEASERESPONSE']._serialized_start=1100
+  _globals['_GETRELEASERESPONSE']._serialized_end=1161
+  _globals['_LISTRESULTSREQUEST']._serialized_start=1164
+  _globals['_LISTRESULTSREQUEST']._serialized_end=1352
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=1354
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1440
+  _globals['_GETRESULTREQUEST']._serialized_start=1442
+  _globals['_GETRESULTREQUEST']._serialized_end=1490
+  _globals['_GETRESULTRESPONSE']._serialized_start=1492
+  _globals['_GETRESULTRESPONSE']._serialized_end=1550
+  _globals['_READTABLEREQUEST']._serialized_start=1553
+  _globals['_READTABLEREQUEST']._serialized_end=1690
+  _globals['_READTABLERESPONSE']._serialized_start=1692
+  _globals['_READTABLERESPONSE']._serialized_end=1759
+  _globals['_SETLABELREQUEST']._serialized_start=1761
+  _globals['_SETLABELREQUEST']._serialized_end=1809
+  _globals['_SETLABELRESPONSE']._serialized_start=1811
+  _globals['_SETLABELRESPONSE']._serialized_end=1868
+  _globals['_REMOVELABELREQUEST']._serialized_start=1870
+  _globals['_REMOVELABELREQUEST']._serialized_end=1905
+  _globals['_REMOVELABELRESPONSE']._serialized_start=1907
+  _globals['_REMOVELABELRESPONSE']._serialized_end=1928
+  _globals['_DELETEREQUEST']._serialized_start=1930
+  _globals['_DELETEREQUEST']._serialized_end=2009
+  _globals['_DELETERESPONSE']._serialized_start=2011
+  _globals['_DELETERESPONSE']._serialized_end=2044
+  _globals['_HANDOVERREQUEST']._serialized_start=2046
+  _globals['_HANDOVERREQUEST']._serialized_end=2122
+  _globals['_HANDOVERRESPONSE']._serialized_start=2124
+  _globals['_HANDOVERRESPONSE']._serialized_end=2142
+  _globals['_RECORDSERVICE']._serialized_start=2145
+  _globals['_RECORDSERVICE']._serialized_end=2945
 # @@protoc_insertion_point(module_scope)

@@ -218,6 +218,10 @@ class ListReleasesRequest(google.protobuf.message.Message):
     SPECIES_FIELD_NUMBER: builtins.int
     PAGE_SIZE_FIELD_NUMBER: builtins.int
     PAGE_TOKEN_FIELD_NUMBER: builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: builtins.int
+    CURRENT_FIELD_NUMBER: builtins.int
+    SEARCH_FIELD_NUMBER: builtins.int
+    BRIEF_FIELD_NUMBER: builtins.int
     name: builtins.str
     """Only releases of this name."""
     species: builtins.str
@@ -226,6 +230,14 @@ class ListReleasesRequest(google.protobuf.message.Message):
     """The most items in a page. Default 1,000, at most 5,000."""
     page_token: builtins.str
     """The former page's `next_page_token`."""
+    newest_first: builtins.bool
+    """Put the newest first."""
+    current: builtins.bool
+    """Only the newest version of each name."""
+    search: builtins.str
+    """Only releases that have each of these words in their name."""
+    brief: builtins.bool
+    """Leave out the releases' parameters, notes and tables, which is quicker."""
     @property
     def families(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """Only these families. Default: all."""
@@ -238,8 +250,12 @@ class ListReleasesRequest(google.protobuf.message.Message):
         species: builtins.str = ...,
         page_size: builtins.int = ...,
         page_token: builtins.str = ...,
+        newest_first: builtins.bool = ...,
+        current: builtins.bool = ...,
+        search: builtins.str = ...,
+        brief: builtins.bool = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["families", b"families", "name", b"name", "page_size", b"page_size", "page_token", b"page_token", "species", b"species"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["brief", b"brief", "current", b"current", "families", b"families", "name", b"name", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "species", b"species"]) -> None: ...
 
 global___ListReleasesRequest = ListReleasesRequest
 
@@ -328,6 +344,8 @@ class ListResultsRequest(google.protobuf.message.Message):
     SINCE_FIELD_NUMBER: builtins.int
     UNTIL_FIELD_NUMBER: builtins.int
     SEARCH_FIELD_NUMBER: builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: builtins.int
+    PROVIDES_FIELD_NUMBER: builtins.int
     kind: builtins.str
     """Only results of this analysis."""
     page_size: builtins.int
@@ -344,6 +362,10 @@ class ListResultsRequest(google.protobuf.message.Message):
     """Only results up to this date, the whole day included, or this time."""
     search: builtins.str
     """Only results that have each of these words in their id, labels, inputs or parameters."""
+    newest_first: builtins.bool
+    """Put the newest first."""
+    provides: builtins.str
+    """Only results that provide this input, such as `sample groups`."""
     def __init__(
         self,
         *,
@@ -355,8 +377,10 @@ class ListResultsRequest(google.protobuf.message.Message):
         since: builtins.str = ...,
         until: builtins.str = ...,
         search: builtins.str = ...,
+        newest_first: builtins.bool = ...,
+        provides: builtins.str = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["by", b"by", "dataset", b"dataset", "kind", b"kind", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "since", b"since", "until", b"until"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["by", b"by", "dataset", b"dataset", "kind", b"kind", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "provides", b"provides", "search", b"search", "since", b"since", "until", b"until"]) -> None: ...
 
 global___ListResultsRequest = ListResultsRequest
 

@@ -33,7 +33,7 @@ def input_message(release: Release) -> record_pb2.Input:
     )
 
 
-def release_message(store: Store, release: Release) -> record_pb2.Release:
+def release_message(store: Store, release: Release, brief: bool = False) -> record_pb2.Release:
     return record_pb2.Release(
         id=release.id,
         family=release.family,
@@ -47,7 +47,7 @@ def release_message(store: Store, release: Release) -> record_pb2.Release:
         created_by=release.created_by,
         parents=[parent.label for id in release.parents if (parent := store.release(id))],
         owner=account_name(store.release_owners.get(release.id, "")),
-        **_details(store, release.id, release),
+        **({"summary_json": json.dumps(release.summary)} if brief else _details(store, release.id, release)),
     )
 
 

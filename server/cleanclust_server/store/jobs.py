@@ -52,8 +52,11 @@ def find_job(database: Database, id: str) -> JobRow | None:
     return next((JobRow(*row) for row in database.rows("FROM jobs WHERE id = ?", id)), None)
 
 
-def list_jobs(database: Database, active: bool, offset: int = 0, limit: int | None = None) -> list[JobRow]:
-    sql = "FROM jobs WHERE NOT ? OR state IN ('queued', 'running') ORDER BY created, id LIMIT ? OFFSET ?"
+def list_jobs(
+    database: Database, active: bool, offset: int = 0, limit: int | None = None, newest_first: bool = False
+) -> list[JobRow]:
+    order = "created DESC, id" if newest_first else "created, id"
+    sql = f"FROM jobs WHERE NOT ? OR state IN ('queued', 'running') ORDER BY {order} LIMIT ? OFFSET ?"
     return [JobRow(*row) for row in database.rows(sql, active, limit, offset)]
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -145,6 +145,12 @@ def all_releases(database: Database) -> list[Release]:
         )
         for number, family, name, taxon, version, source, checksum, *rest, former_name, parents in rows
     ]
+
+
+def current(releases: Iterable[Release]) -> list[Release]:
+    """The newest version of each name and species. A dataset's name is its own, whatever the species."""
+    series = {(one.family, one.name, one.family == "dataset" or one.taxon): one for one in releases}
+    return sorted(series.values(), key=lambda one: one.number)
 
 
 def read_relation(database: Database, release: Release, relation: str) -> pd.DataFrame:

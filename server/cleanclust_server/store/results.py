@@ -113,11 +113,13 @@ class ResultFilter:
     """What is not empty must hold. Each of `words` comes with the ids of the releases whose names have it."""
 
     kind: str = ""
+    kinds: list[str] | None = None
     inputs: list[str] | None = None
     by: str = ""
     since: datetime | None = None
     until: datetime | None = None
     words: Mapping[str, list[str]] = field(default_factory=dict)
+    newest_first: bool = False
 
 
 def list_results(
@@ -125,6 +127,7 @@ def list_results(
 ) -> list[Result]:
     conditions: list[tuple[Any, ...]] = [
         ("kind = ?", wanted.kind or None),
+        ("list_contains(?::VARCHAR[], kind)", wanted.kinds),
         ("list_has_any(inputs, ?::VARCHAR[])", wanted.inputs),
         (
             f"id IN (SELECT id FROM ({_ASKERS}) WHERE split_part(account, '/', 1) = ?)",
@@ -140,7 +143,8 @@ def list_results(
     given = [condition for condition in conditions if condition[1] is not None]
     where = " AND ".join(condition[0] for condition in given) or "true"
     values = [value for condition in given for value in condition[1:]]
-    return _select(database, f"{where} ORDER BY created, id LIMIT ? OFFSET ?", *values, limit, offset)
+    order = "created DESC, id" if wanted.newest_first else "created, id"
+    return _select(database, f"{where} ORDER BY {order} LIMIT ? OFFSET ?", *values, limit, offset)
 
 
 def results_made_from(database: Database, ids: list[str]) -> list[Result]:

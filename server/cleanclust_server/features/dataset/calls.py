@@ -5,8 +5,9 @@ from contextlib import suppress
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 
-from cleanclust.errors import InvalidInput, NotFound
+from cleanclust.errors import InvalidInput, NotFound, examples
 from cleanclust.notes import Note
 from cleanclust.v1 import dataset_pb2 as pb
 from cleanclust_ingest.expression.table import Expression
@@ -53,6 +54,7 @@ def preview_dataset(call: Call, request: pb.PreviewDatasetRequest) -> pb.Preview
                 [release] = task.run(genes, work, seen)
                 del reply.notes[:]
                 reply.notes.extend(note_messages(release.notes))
+                reply.clinical.extend(_worded(cells) for _, cells in release.tables["clinical"].items())
             except InvalidInput as refusal:
                 reply.refusal = str(refusal)
                 reply.first_rows.extend([] if reply.rows else _first_rows(task.expression, work))
@@ -62,6 +64,14 @@ def preview_dataset(call: Call, request: pb.PreviewDatasetRequest) -> pb.Preview
             with suppress(NotFound):
                 resources.uploads.path(file).unlink()
     return reply
+
+
+def _worded(cells: pd.Series) -> str:
+    known = cells.dropna()
+    values = examples(known.unique()) or "empty"
+    if len(known) and pd.api.types.is_numeric_dtype(known):
+        values = f"numbers from {known.min():,.6g} to {known.max():,.6g}"
+    return f"{str(cells.name)[:80]}: {values} ({len(known):,} of {len(cells):,} samples)"
 
 
 def _first_rows(file: File, work: JobWork) -> list[str]:

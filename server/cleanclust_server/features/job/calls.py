@@ -1,6 +1,7 @@
 """JobService and UploadService."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from cleanclust.errors import Cancelled
@@ -29,9 +30,8 @@ def watch_job(call: Call, request: pb.WatchJobRequest) -> Iterator[pb.WatchJobRe
 
 
 def list_jobs(call: Call, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
-    rows, token = page(
-        request, lambda offset, limit: jobs.list_jobs(call.store.database, request.active, offset, limit)
-    )
+    fetch = partial(jobs.list_jobs, call.store.database, request.active, newest_first=request.newest_first)
+    rows, token = page(request, fetch)
     return pb.ListJobsResponse(
         jobs=[job_message(call, row, brief=True) for row in rows], next_page_token=token
     )

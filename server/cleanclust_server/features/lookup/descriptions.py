@@ -13,7 +13,7 @@ from ...inputs.genes import GeneTable, find_genes
 from ...inputs.request import Inputs
 from ...store.annotation import gene_details, orthologs_of
 from ...store.facts import facts_about, set_key
-from ...store.releases import Release
+from ...store.releases import Release, current
 from .index import index_datasets, index_results
 from .lookups import FoundSet, matching_sets, one_gene, only_species
 
@@ -77,11 +77,7 @@ def describe_set(inputs: Inputs, name: str, references: Sequence[str], taxon: in
 
 
 def _newest(inputs: Inputs, family: str) -> list[Release]:
-    """The newest version of each name and species. A dataset's name is its own, whatever the species."""
-    series = {
-        (one.name, family == "dataset" or one.taxon): one for one in inputs.visible if one.family == family
-    }
-    return list(series.values())
+    return current(one for one in inputs.visible if one.family == family)
 
 
 def _details(genes: GeneTable, gene_id: str) -> dict[str, object]:

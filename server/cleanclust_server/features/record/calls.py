@@ -26,7 +26,7 @@ from ...logs import log
 from ...parameters import Model, Name, validated
 from ...store import labels, owners, results
 from ...store.names import normal_name
-from ...store.releases import Release
+from ...store.releases import Release, current
 
 
 class _NewLabel(Model):
@@ -35,16 +35,18 @@ class _NewLabel(Model):
 
 def list_releases(call: Call, request: pb.ListReleasesRequest) -> pb.ListReleasesResponse:
     name, taxon = normal_name(request.name), named_taxon(request)
+    words = request.search.lower().split()[:20]
     matching = [
         release
-        for release in call.store.releases
+        for release in (current(call.store.releases) if request.current else call.store.releases)
         if (not request.families or release.family in request.families)
         and name in ("", release.name)
         and (taxon is None or release.taxon in (0, taxon))
+        and all(word in release.label.lower() for word in words)
     ]
-    releases, token = page_of(request, matching)
+    releases, token = page_of(request, matching[:: -1 if request.newest_first else 1])
     return pb.ListReleasesResponse(
-        releases=[release_message(call.store, r) for r in releases], next_page_token=token
+        releases=[release_message(call.store, r, request.brief) for r in releases], next_page_token=token
     )
 
 
@@ -61,6 +63,8 @@ def list_results(call: Call, request: pb.ListResultsRequest) -> pb.ListResultsRe
     wanted = results.ResultFilter(
         kind=request.kind,
         inputs=[one.id for one in inputs.matching("dataset", request.dataset)] if request.dataset else None,
+        kinds=list(providers(request.provides)) if request.provides else None,
+        newest_first=request.newest_first,
         by=normal_name(request.by),
         since=_moment("since", request.since, time.min),
         until=_moment("until", request.until, time.max),
