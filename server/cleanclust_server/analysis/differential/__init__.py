@@ -1,0 +1,1 @@
+"""A linear model for each row, with moderated variances."""
