@@ -11,6 +11,7 @@ from .calls.datasets import DatasetCalls
 from .calls.enrichment import EnrichmentCalls
 from .calls.lookups import LookupCalls
 from .calls.records import RecordCalls
+from .calls.scores import ScoreCalls
 from .calls.sources import SourceCalls
 from .calls.subtypes import SubtypeCalls
 from .calls.survival import SurvivalCalls
@@ -28,6 +29,7 @@ class Lab(
     ComparisonCalls,
     SubtypeCalls,
     SurvivalCalls,
+    ScoreCalls,
     AdminCalls,
     RecordCalls,
 ):

@@ -62,7 +62,7 @@ class StoredSets:
             return whole.select(whole.parts == self.part), notes
         if self.orthologs:
             own, notes = replace(self, genes=self.orthologs.source, orthologs=None).load()
-            translated, lost = _through_orthologs(own, self.label, self.orthologs)
+            translated, lost = through_orthologs(own, self.label, self.orthologs)
             return translated, notes + lost
         if isinstance(self.origin, StoredResult):
             return _sets_of_result(self.origin, self.genes), []
@@ -164,7 +164,7 @@ def _owner(inputs: Inputs, name: str, taxon: int | None) -> int | None:
     return HUMAN if HUMAN in owners else owners.pop()
 
 
-def _through_orthologs(own: Collection, label: str, orthologs: Orthologs) -> tuple[Collection, list[Note]]:
+def through_orthologs(own: Collection, label: str, orthologs: Orthologs) -> tuple[Collection, list[Note]]:
     pairs = orthologs.pairs()
     columns = own.columns(pairs["source"].tolist())
     held = columns >= 0

@@ -52,7 +52,7 @@ class JobWork(UploadReading):
         self.status: tuple[str, float, float] = ("", 0, 0)
         self._resources = resources
         self._inputs = inputs
-        self._user = user
+        self.user = user
         self._reuse = reuse
         self._stop = stop
         self._threads = Threads(self.settings.workers)
@@ -105,7 +105,7 @@ class JobWork(UploadReading):
         resolved = task.admitted(inputs)
         id = find_result(self.store.database, task.key(inputs)) if self._reuse else None
         if id is None:
-            [id] = self.store.save(self.perform(task, resolved, inputs), self._user)
+            [id] = self.store.save(self.perform(task, resolved, inputs), self.user)
         return self._inputs.result(id, role=role)
 
     def perform(self, task: Task[Any], resolved: Any, inputs: Inputs) -> list[PendingResult | PendingRelease]:

@@ -1,0 +1,1 @@
+"""ScoresService: sets of genes as the rows of a dataset."""
