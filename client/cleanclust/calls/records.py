@@ -14,7 +14,7 @@ from .base import Calls, frame, reference, sends
 
 
 class RecordCalls(Calls):
-    @sends(record_pb2.ListResultsRequest, page_size="", page_token="")
+    @sends(record_pb2.ListResultsRequest, page_size="", page_token="", newest_first="", provides="")
     def results(
         self,
         kind: str | None = None,
