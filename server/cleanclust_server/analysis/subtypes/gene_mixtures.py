@@ -44,7 +44,7 @@ def fit_mixtures(values: Floats) -> Mixtures:
 def _fit_rows(ordered: Floats, bic: Floats, best: Floats) -> None:
     samples = ordered.shape[1]
     points, counts = np.empty(samples + _PADDING), np.empty(samples + _PADDING)
-    scratch = np.empty((MOST_COMPONENTS + 2, samples + _PADDING - samples % _PADDING))
+    scratch = np.empty((MOST_COMPONENTS + 3, samples + _PADDING - samples % _PADDING))
     start, model = np.empty((3, MOST_COMPONENTS)), np.empty((3, MOST_COMPONENTS))
     sums = np.empty((3, MOST_COMPONENTS))
     for gene in range(len(ordered)):
@@ -127,7 +127,7 @@ def _quantile_classes(ordered: Floats, size: int, classes: Floats) -> None:
         classes[0, part], classes[1, part], classes[2, part] = stop - first, mean, squares
 
 
-@kernel()
+@kernel(_nrt=False)
 def _em(
     points: Floats,
     counts: Floats,
@@ -162,18 +162,20 @@ def _em(
     return fit
 
 
-@kernel(fastmath=_FAST)
+@kernel(fastmath=_FAST, _nrt=False)
 def _expect(points: Floats, counts: Floats, size: int, model: Floats, sums: Floats, scratch: Floats) -> float:
     """The log-likelihood. `sums` gets each component's mass and two moments about its present mean."""
-    top, total = scratch[MOST_COMPONENTS], scratch[MOST_COMPONENTS + 1]
+    top, total, lower = scratch[MOST_COMPONENTS], scratch[MOST_COMPONENTS + 1], scratch[MOST_COMPONENTS + 2]
     for at in range(len(points)):
         top[at], total[at] = -1e300, 0.0
     for part in range(size):
         density, mean, steepness = scratch[part], model[1, part], 0.5 / (_LN2 * model[2, part])
         height = 0.5 * _log2(model[0, part] ** 2 / (2 * math.pi * model[2, part]))
+        # A maximum that is written in place becomes a masked store, which AMD's AVX2 does very slowly.
+        top, lower = lower, top
         for at in range(len(points)):
-            density[at] = height - steepness * (points[at] - mean) ** 2
-            top[at] = max(top[at], density[at])
+            density[at] = value = height - steepness * (points[at] - mean) ** 2
+            top[at] = max(lower[at], value)
     for part in range(size):
         density = scratch[part]
         for at in range(len(points)):
