@@ -59,8 +59,13 @@ def decode_table(stream: bytes | bytearray, claim: Callable[[int], None] | None 
     except (pa.ArrowException, OSError) as error:
         raise InvalidInput("The table is not a whole Arrow IPC stream.") from error
     marks = [field.metadata or {} for field in table.schema]
+    # Taken as a copy, or a matrix's index would keep the whole stream in memory.
     levels = [
-        pd.Index(_values(table.column(at), mark), name=table.field(at).name or None, tupleize_cols=False)
+        pd.Index(
+            _values(table.column(at).take(np.arange(len(table))), mark),
+            name=table.field(at).name or None,
+            tupleize_cols=False,
+        )
         for at, mark in enumerate(marks)
         if b"index" in mark
     ]

@@ -1,5 +1,6 @@
 """The server's process. Clients start it as `python -m cleanclust_server ACTION JSON`."""
 
+import gc
 import json
 import os
 import sys
@@ -27,6 +28,8 @@ def main(action: str, values: dict[str, Any]) -> int:
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     # Keeps look-ups quick while a job runs Python code.
     sys.setswitchinterval(0.0005)
+    # Loading the libraries makes many objects that never die, and searching them for garbage is a waste.
+    gc.set_threshold(100_000, 20, 20)
     start_logging("info")
     try:
         _act(action, values)

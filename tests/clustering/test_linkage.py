@@ -24,7 +24,7 @@ def distances(points, metric):
 def by_means(points, metric):
     ward = metric == "euclidean"
     return mean_linkage.linkage_of_means(
-        points if ward else unit_rows(points, metric), ward=ward, work=SERIAL
+        np.array(points, order="C") if ward else unit_rows(points, metric), ward=ward, work=SERIAL
     )
 
 

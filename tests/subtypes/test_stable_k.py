@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from cleanclust.errors import NotApplicable
-from cleanclust_server.analysis.subtypes import consensus, reference_cohorts, stable_k
+from cleanclust_server.analysis.subtypes import consensus, reference_cohorts
 from cleanclust_server.analysis.subtypes.sample_groups import group_samples, sample_points
 from tests.shared import shared
 
@@ -108,7 +108,7 @@ def test_one_odd_sample_among_equals_leaves_one_group(few_runs):
 
 def test_a_large_cohort_is_judged_on_a_subsample(few_runs, monkeypatch):
     values, truth = blobs([60, 50, 40])
-    monkeypatch.setattr(stable_k, "MOST_SAMPLES", 50)
+    monkeypatch.setattr(reference_cohorts, "MOST_SAMPLES", 50)
     found = grouped(values)
     assert list(found.labels) == list(truth)
     assert found.stability.consensus.shape == (50, 50)

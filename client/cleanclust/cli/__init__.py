@@ -1,5 +1,7 @@
 """The command line. Each module in `commands` adds its commands to `app` when it is imported."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -18,5 +20,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Most objects are those of the libraries, which never become garbage. Nor need they be freed at the exit.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     load_commands()
     app(prog_name="cleanclust")

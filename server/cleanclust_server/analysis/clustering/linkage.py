@@ -25,7 +25,7 @@ def linkage(points: Floats, metric: str, method: str, work: Work = SERIAL) -> Fl
         if method == "average" and metric in CORRELATIONS:
             return linkage_of_means(unit_rows(points, metric), ward=False, work=work)
         if method == "ward" and metric == "euclidean":
-            return linkage_of_means(points, ward=True, work=work)
+            return linkage_of_means(np.array(points, order="C"), ward=True, work=work)
     return linkage_from_distances(distance_matrix(points, metric, work), method, work)
 
 

@@ -52,11 +52,13 @@ class _Clusters(NamedTuple):
 
 
 def linkage_of_means(points: Floats, *, ward: bool, work: Work) -> Floats:
-    """Ward's tree of `points`, or else the average-linkage tree on 1 - dot product of unit rows."""
+    """Ward's tree of `points`, or else the average-linkage tree on 1 - dot product of unit rows.
+
+    `points` is in C order, and is overwritten.
+    """
     count, width = points.shape
-    work.reserve(12 * points.size, f"the tree of {count:,} rows", "Cluster fewer genes (top=).")
-    mean = np.array(points, order="C")
-    unit = 1.0
+    work.reserve(20 * points.size, f"the tree of {count:,} rows", "Cluster fewer genes (top=).")
+    mean, unit = points, 1.0
     if ward:
         # Centred and near 1, so that float32 neither cancels nor overflows.
         mean -= mean.mean(axis=0)

@@ -9,8 +9,11 @@ from numpy.typing import NDArray
 
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
+from cleanclust_server.analysis.work import SERIAL, Work, spans
 
 Names = NDArray[Any]
+# A block of rows that stays in the processor's cache.
+_BLOCK_CELLS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -33,73 +36,109 @@ def prepare(
     center: bool = True,
     filter: str = "sd",
     unmapped: str = "last",
+    among: Ints | None = None,
+    work: Work = SERIAL,
 ) -> Prepared:
-    """One row for each gene, the `top` by the `filter` (None: all), centred.
+    """One row for each gene, the `top` by the `filter` (None: all), centred. Only rows `among` count.
 
     Rows with equal `gene_keys` are one gene; a negative key marks a row of no known gene.
     Under `floor`, where there is one, a gene is barely expressed.
     """
-    rows = np.arange(len(values))
-    notes: list[Note] = []
-
-    def keep(choose: Callable[[Floats, Names], tuple[Ints, list[Note]]]) -> None:
-        nonlocal rows, values
-        kept, remarks = choose(values, ids[rows])
-        notes.extend(remarks)
-        if len(kept) < len(rows):
-            rows, values = rows[kept], values[kept]
-
-    keep(usable_rows)
-    keep(lambda values, ids: one_row_per_gene(values, ids, gene_keys[rows]))
+    rows, notes = usable_rows(values, ids, among, work)
+    rows, collapsed = one_row_per_gene(values, ids, gene_keys, rows)
+    notes += collapsed
     if floor:
-        keep(lambda values, ids: expressed_rows(values, ids, floor))
-    if top is not None:
+        rows, barely = expressed_rows(values, ids, floor, rows)
+        notes += barely
+    if top is not None and top < len(rows):
         # Where hardly any row has a gene, the ids are of another kind, and those few deserve no favour.
-        favour_genes = unmapped == "last" and np.mean(gene_keys >= 0) >= 0.1
-        keep(lambda values, ids: top_rows(values, ids, top, filter, (gene_keys[rows] < 0) & favour_genes))
-    return Prepared(rows, standardise(values, scale, center), notes + _missing_notes(values, ids[rows]))
+        favour_genes = unmapped == "last" and np.mean(gene_keys[_all(values, among)] >= 0) >= 0.1
+        rows, cut = _top_rows(values, ids, rows, top, filter, (gene_keys[rows] < 0) & favour_genes, work)
+        notes += cut
+    centred = by_rows(lambda block: standardise(block, scale, center), values, rows, work)
+    return Prepared(rows, centred, notes + _missing_notes(values, ids, rows))
 
 
-def usable_rows(values: Floats, ids: Names) -> tuple[Ints, list[Note]]:
-    """The rows that vary and have at least half of their values."""
-    sparse = 2 * np.isnan(values).sum(axis=1) > values.shape[1]
-    constant = ~sparse & (np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1))
-    return np.flatnonzero(~sparse & ~constant), [
-        *counted("mostly_missing", "Rows more than half missing, left out", ids[sparse]),
-        *counted("constant", "Constant rows left out", ids[constant]),
+def by_rows(
+    function: Callable[[Floats], Any], values: Floats, rows: Ints | None = None, work: Work = SERIAL
+) -> Any:
+    """`function(values[rows])`, for a function of each row alone. Only a block at a time is copied."""
+    chosen = _all(values, rows)
+    empty = function(values[:0])
+    found = np.empty((len(chosen), *empty.shape[1:]), empty.dtype)
+
+    def fill(span: range) -> None:
+        found[span.start : span.stop] = function(values[chosen[span.start : span.stop]])
+
+    work.map(fill, spans(len(chosen), max(1, _BLOCK_CELLS // max(1, values.shape[1]))))
+    return found
+
+
+def usable_rows(
+    values: Floats, ids: Names, among: Ints | None = None, work: Work = SERIAL
+) -> tuple[Ints, list[Note]]:
+    """The rows that vary and have at least half of their values. It picks `among` some, or all."""
+
+    def faults(block: Floats) -> Bools:
+        sparse = 2 * _gaps(block) > block.shape[1]
+        constant = np.fmax.reduce(block, axis=1) == np.fmin.reduce(block, axis=1)
+        return np.column_stack([sparse, constant & ~sparse])
+
+    rows = _all(values, among)
+    sparse, constant = by_rows(faults, values, rows, work).T
+    return rows[~sparse & ~constant], [
+        *counted("mostly_missing", "Rows more than half missing, left out", ids[rows[sparse]]),
+        *counted("constant", "Constant rows left out", ids[rows[constant]]),
     ]
 
 
-def expressed_rows(values: Floats, ids: Names, floor: float) -> tuple[Ints, list[Note]]:
+def expressed_rows(
+    values: Floats, ids: Names, floor: float, among: Ints | None = None
+) -> tuple[Ints, list[Note]]:
     """The rows of logged data that are not under `floor` in more than 80% of their observed samples."""
-    barely = 5 * (values < floor).sum(axis=1) > 4 * (~np.isnan(values)).sum(axis=1)
+    rows = _all(values, among)
+    barely = by_rows(
+        lambda block: 5 * (block < floor).sum(axis=1) > 4 * (block.shape[1] - _gaps(block)), values, rows
+    )
     what = f"Barely expressed rows (under {floor:.3g} in more than 80% of samples) left out"
-    return np.flatnonzero(~barely), counted("barely_expressed", what, ids[barely])
+    return rows[~barely], counted("barely_expressed", what, ids[rows[barely]])
 
 
-def one_row_per_gene(values: Floats, ids: Names, gene_keys: Ints) -> tuple[Ints, list[Note]]:
+def one_row_per_gene(
+    values: Floats, ids: Names, gene_keys: Ints, among: Ints | None = None
+) -> tuple[Ints, list[Note]]:
     """Each gene's row with the highest median (the first, among equals), and all rows of no known gene."""
-    known = np.flatnonzero(gene_keys >= 0)
+    rows = _all(values, among)
+    known = rows[gene_keys[rows] >= 0]
     _, gene, copies = np.unique(gene_keys[known], return_inverse=True, return_counts=True)
     rivals = known[copies[gene] > 1]
-    rivals = rivals[np.lexsort((-row_quantile(values[rivals], 0.5), gene_keys[rivals]))]
+    medians = by_rows(lambda block: row_quantile(block, 0.5), values, rivals)
+    rivals = rivals[np.lexsort((-medians, gene_keys[rivals]))]
     beaten = np.zeros(len(values), bool)
     beaten[rivals[1:]] = np.diff(gene_keys[rivals]) == 0
     what = "Rows left out for another row of the same gene with a higher median"
-    return np.flatnonzero(~beaten), counted("collapsed", what, ids[beaten])
+    return rows[~beaten[rows]], counted("collapsed", what, ids[beaten])
 
 
-def top_rows(values: Floats, ids: Names, top: int, filter: str, last: Bools) -> tuple[Ints, list[Note]]:
-    """The `top` rows by the filter's score, in the matrix's order. Those marked `last` are cut first."""
-    if top >= len(values):
-        return np.arange(len(values)), []
+def _top_rows(
+    values: Floats, ids: Names, rows: Ints, top: int, filter: str, last: Bools, work: Work
+) -> tuple[Ints, list[Note]]:
+    """The `top` of these rows by the filter's score, in their order. Those marked `last` are cut first."""
     name, scores = ("COPA", copa_scores) if filter == "copa" else ("standard deviation", _deviations)
-    cut = np.ones(len(values), bool)
-    cut[np.lexsort((-scores(values), last))[:top]] = False
-    return np.flatnonzero(~cut), [
-        *counted("unmapped_cut", "Rows with no gene, left out to make room for genes", ids[cut & last]),
-        *counted("below_top", f"Rows outside the top {top:,} by {name}, left out", ids[cut & ~last]),
+    cut = np.ones(len(rows), bool)
+    cut[np.lexsort((-by_rows(scores, values, rows, work), last))[:top]] = False
+    return rows[~cut], [
+        *counted("unmapped_cut", "Rows with no gene, left out to make room for genes", ids[rows[cut & last]]),
+        *counted("below_top", f"Rows outside the top {top:,} by {name}, left out", ids[rows[cut & ~last]]),
     ]
+
+
+def _all(values: Floats, rows: Ints | None) -> Ints:
+    return np.arange(len(values)) if rows is None else rows
+
+
+def _gaps(values: Floats) -> Ints:
+    return np.count_nonzero(np.isnan(values), axis=1)
 
 
 def _deviations(values: Floats) -> Floats:
@@ -155,7 +194,7 @@ def row_quantile(values: Floats, q: float) -> Floats:
     return low + (q * last - below) * (high - low)
 
 
-def _missing_notes(values: Floats, ids: Names) -> list[Note]:
-    gaps = np.isnan(values).sum(axis=1)
+def _missing_notes(values: Floats, ids: Names, among: Ints | None = None) -> list[Note]:
+    gaps = by_rows(_gaps, values, among)
     what = f"Rows whose missing values ({gaps.sum():,} in all) were set to the row's median"
-    return counted("filled", what, ids[gaps > 0])
+    return counted("filled", what, ids[_all(values, among)[gaps > 0]])

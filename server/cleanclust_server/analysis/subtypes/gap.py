@@ -11,7 +11,12 @@ from cleanclust_server.analysis.clustering.kmeans import distinct_rows, kmeans_g
 from cleanclust_server.analysis.clustering.linkage import linkage
 from cleanclust_server.analysis.clustering.tree import cut
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
-from cleanclust_server.analysis.subtypes.reference_cohorts import MOST_GROUPS, Components, each_cohort
+from cleanclust_server.analysis.subtypes.reference_cohorts import (
+    MOST_GROUPS,
+    Components,
+    each_cohort,
+    judged_samples,
+)
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng
 
 REFERENCE_SETS = 100
@@ -20,6 +25,7 @@ _STARTS = 5
 
 def gap_table(points: Floats, method: str, metric: str, seed: int, work: Work = SERIAL) -> pd.DataFrame:
     """For each k from 1: log_w, expected_log_w, gap and se. `points` is samples x genes."""
+    points = points[judged_samples(len(points), seed)]
     most = distinct_rows(points, MOST_GROUPS + 1) - 1
     if most < 2:
         raise NotApplicable("k: 'gap' takes at least 3 different samples. Give k as a number.")

@@ -6,13 +6,15 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from cleanclust_server.analysis.kernel import Floats
-from cleanclust_server.analysis.work import SERIAL, Work
+from cleanclust_server.analysis.kernel import Floats, Ints
+from cleanclust_server.analysis.work import SERIAL, Work, block_rng
 
 S = TypeVar("S")
 T = TypeVar("T")
 
 MOST_GROUPS = 8
+# k is chosen on a seeded subsample of at most this many.
+MOST_SAMPLES = 2000
 # With more, a cohort is too large and long to be one block, and the workers share each in turn.
 MOST_SAMPLES_SIDE_BY_SIDE = 1000
 
@@ -40,6 +42,11 @@ class Components:
     def profiles(self, scores: Floats) -> Floats:
         """Samples with these scores, in a form that the metric can measure."""
         return scores if self.axes is None else scores @ self.axes + self.centre
+
+
+def judged_samples(count: int, seed: int) -> Ints:
+    """The samples on which k is chosen."""
+    return np.sort(block_rng(seed).permutation(count)[:MOST_SAMPLES])
 
 
 def each_cohort(

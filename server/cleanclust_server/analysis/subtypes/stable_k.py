@@ -10,11 +10,10 @@ from cleanclust.errors import NotApplicable
 from cleanclust_server.analysis.clustering.kmeans import distinct_rows
 from cleanclust_server.analysis.kernel import Floats, Ints
 from cleanclust_server.analysis.subtypes.consensus import consensus_matrix, evidence_by_k
-from cleanclust_server.analysis.subtypes.reference_cohorts import MOST_GROUPS
+from cleanclust_server.analysis.subtypes.reference_cohorts import MOST_GROUPS, judged_samples
 from cleanclust_server.analysis.survival.comparison import SMALL_GROUP
-from cleanclust_server.analysis.work import Work, block_rng
+from cleanclust_server.analysis.work import Work
 
-MOST_SAMPLES = 2000
 _FEWEST_SAMPLES = 4
 # A handful of samples can hardly reach 1%, however clear their groups.
 _LEVEL, _FEW_SAMPLES, _LEVEL_OF_FEW = 0.01, 12, 0.05
@@ -79,7 +78,7 @@ class Resampler:
 
     @property
     def _covered(self) -> Ints:
-        return np.sort(block_rng(self.seed).permutation(len(self.points))[:MOST_SAMPLES])
+        return judged_samples(len(self.points), self.seed)
 
     def _measure(self, kept: Ints, given: int) -> tuple[pd.DataFrame, Ints]:
         points = self.points[np.intersect1d(self._covered, kept)]

@@ -1,5 +1,6 @@
 """Clustering a dataset's genes."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -46,17 +47,15 @@ class GeneChoice(Model):
     def prepared(self, dataset: StoredDataset, scale: bool, work: JobWork, center: bool = True) -> Prepared:
         work.progress("Preparing genes")
         values, mapped = dataset.expression.to_numpy(np.float64), dataset.mapped
-        rows: Ints = np.arange(len(values))
-        notes = mapped.notes()
-        if self.genes:
-            rows, unmatched = self._chosen_rows(dataset)
-            values, notes = values[rows], notes + unmatched
-        work.reserve(5 * values.nbytes, f"preparing {dataset.release.label}", "Name fewer genes (genes=).")
-        keys = pd.factorize(mapped.gene_ids[rows])[0]
+        rows, unmatched = self._chosen_rows(dataset) if self.genes else (np.arange(len(values)), [])
+        size = values.nbytes + 8 * values.shape[1] * min(len(rows), self.top or len(rows))
+        work.reserve(size, f"preparing {dataset.release.label}", "Name fewer genes (genes=).")
         kept = prepare(
             values,
-            mapped.ids[rows],
-            keys,
+            mapped.ids,
+            pd.factorize(mapped.gene_ids)[0],
+            among=rows,
+            work=work,
             top=self.top,
             scale=scale,
             center=center,
@@ -70,7 +69,7 @@ class GeneChoice(Model):
                 f"Clustering needs at least 2 genes, and {dataset.release.label} leaves "
                 f"{len(kept.rows)}.{causes}"
             )
-        return Prepared(rows[kept.rows], kept.values, notes + kept.notes)
+        return replace(kept, notes=mapped.notes() + unmatched + kept.notes)
 
     def _chosen_rows(self, dataset: StoredDataset) -> tuple[Ints, list[Note]]:
         """A name is a row's id where there is such a row, and otherwise stands for its gene's rows."""
