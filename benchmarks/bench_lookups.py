@@ -24,7 +24,7 @@ _COPIES = """
 
 
 def full_store(bench):
-    """Equal numbers of trees, CLEAN results, subtypes, markers and survival tests, all of the demo's cohort."""
+    """Equal numbers of trees, CLEAN results, subtypes, markers and survival tests of the demo."""
     store = bench.new_store()
     with cleanclust.connect(store) as lab:
         demo.load(lab)

@@ -1,5 +1,6 @@
 """All that the store knows of one gene, or of one set."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,12 +26,16 @@ def describe_gene(inputs: Inputs, name: str, taxon: int | None) -> Tables:
     gene_id = one_gene(genes, name)
     symbol = genes.mapper.symbols([gene_id])[0] or gene_id
     datasets = [one for one in _newest(inputs, "dataset") if one.taxon == genes.taxon]
-    index_results(inputs.store)
+    inputs.store.cache.get("older results indexed", lambda: index_results(inputs.store))
     index_datasets(genes, datasets)
     # A result that was made with no gene table knows the gene as its dataset wrote it.
     facts = facts_about(inputs.store.database, list(dict.fromkeys([gene_id, symbol])))
-    rows = facts[facts["what"] == "measured"].groupby("owner")["detail"].agg(", ".join).to_dict()
-    measuring = [(one.label, one.summary["samples"], rows[one.id]) for one in datasets if one.id in rows]
+    rows, measured = defaultdict(list), facts[facts["what"] == "measured"]
+    for owner, row in zip(measured["owner"].tolist(), measured["detail"].tolist(), strict=True):
+        rows[owner].append(row)
+    measuring = [
+        (one.label, one.summary["samples"], ", ".join(rows[one.id])) for one in datasets if one.id in rows
+    ]
     has_sets = any(one.taxon == genes.taxon for one in _newest(inputs, "sets"))
     sets = matching_sets(inputs, [], genes.taxon, "", name, "")[0] if has_sets else []
     results = _results(inputs, facts, genes.taxon)
@@ -64,7 +69,7 @@ def describe_set(inputs: Inputs, name: str, references: Sequence[str], taxon: in
         choices = examples(f"{one.collection.set_ids[one.row]} in {one.stored.name}" for one in found)
         raise InvalidInput(f"set_id: {name[:80]!r} names several sets: {choices}. Give its id and `sets`.")
     [one] = found
-    index_results(inputs.store)
+    inputs.store.cache.get("older results indexed", lambda: index_results(inputs.store))
     key = set_key(one.stored.name, one.collection.set_ids[one.row])
     gene_ids = one.collection.genes[np.sort(one.collection.membership[[one.row]].indices)]
     return {
