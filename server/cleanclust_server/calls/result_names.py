@@ -19,7 +19,7 @@ from .call import Call
 
 def result_id(call: Call, name: str, kinds: Sequence[str] = ()) -> str:
     """The id that a label stands for, or the caller's `latest` of these kinds. Anything else is returned."""
-    if is_result_id(name):
+    if is_result_id(name) or not set(name).isdisjoint(":@/"):  # No label has these.
         return name
     if normal_name(name) != LATEST:
         label = find_label(call.store.database, normal_name(name))
