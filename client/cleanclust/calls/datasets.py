@@ -1,6 +1,6 @@
-"""Importing and reading datasets."""
+"""Importing datasets, making them from others, and reading them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Protocol, Unpack, overload, runtime_checkable
 
 import pandas as pd
@@ -10,6 +10,7 @@ from ..annotated import genes_by_samples, sample_fields
 from ..contract import build
 from ..errors import InvalidInput
 from ..jobs import FileSource, Job, JobOptions, upload
+from ..results import Result
 from ..results.dataset import Dataset, Preview
 from ..v1 import common_pb2, dataset_pb2
 from .base import frame, job, sends
@@ -139,6 +140,70 @@ class DatasetCalls(RecordCalls):
             lab.add_clinical("unc", "follow_up.tsv")
         """
         return self._run(dataset_pb2.AddClinicalRequest, locals(), clinical=_listed(clinical))
+
+    @job(dataset_pb2.SubsetRequest)
+    def subset(
+        self,
+        dataset: str | Dataset,
+        *,
+        name: str,
+        where: str | Sequence[str] | None = None,
+        samples: Iterable[str] | None = None,
+        groups: Result | str | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Dataset:
+        """Store some of a dataset's samples as the dataset `name`, with their values as they are.
+
+        Returns:
+            The subset. Its `parent` is the version that it was cut from.
+
+        Example:
+            er = lab.subset("scanb", where="er == 1", name="scanb_er")
+        """
+        listed = samples if samples is None or isinstance(samples, str) else list(samples)
+        if listed is not None and not listed:
+            raise InvalidInput("samples: names no sample.")
+        return self._run(dataset_pb2.SubsetRequest, locals(), samples=listed)
+
+    @job(dataset_pb2.RemoveBatchRequest)
+    def remove_batch(
+        self,
+        dataset: str | Dataset,
+        *,
+        name: str,
+        batch: str,
+        keep: str | Sequence[str] | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Dataset:
+        """Store a dataset as `name`, with the differences between its batches removed by ComBat.
+
+        Returns:
+            The adjusted dataset. Tests on it fit the values from before, with the batch as a covariate.
+
+        Example:
+            lab.remove_batch("lcl", batch="study", keep=["sex"], name="lcl_adjusted")
+        """
+        return self._run(dataset_pb2.RemoveBatchRequest, locals())
+
+    @job(dataset_pb2.CombineRequest)
+    def combine(
+        self,
+        datasets: Sequence[str | Dataset],
+        *,
+        name: str,
+        column: str | None = None,
+        standardise: bool = False,
+        **options: Unpack[JobOptions],
+    ) -> Dataset:
+        """Store datasets of one species as the one dataset `name`, on the genes that they share.
+
+        Returns:
+            The combined dataset, with each sample's dataset in the clinical column `source`.
+
+        Example:
+            both = lab.combine(["unc", "duke"], standardise=True, name="breast")
+        """
+        return self._run(dataset_pb2.CombineRequest, locals())
 
     def dataset(self, name: str) -> Dataset:
         """The newest version of a dataset, or the one pinned as in `unc@2`."""

@@ -119,6 +119,7 @@ class SubtypeCalls(Calls):
         covariates: str | Sequence[str] | None = None,
         reference: str | int | None = None,
         assign_only: bool | None = None,
+        standardise: Literal["parent", "self"] | None = None,
         seed: int | None = None,
         **options: Unpack[JobOptions],
     ) -> Validation:

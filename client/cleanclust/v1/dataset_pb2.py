@@ -27,7 +27,7 @@ from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/dataset.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xd6\x03\n\x14ImportDatasetRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x14\n\x04name\x18\x02 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12/\n\nexpression\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12 \n\x07species\x18\x04 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07species\x12%\n\x08\x63linical\x18\x05 \x03(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06probes\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12?\n\ttransform\x18\x07 \x01(\tB,\xaa\xbb\x18(\x12\x04none\x12\x06\x63ounts\x12\x04log2\x12\x08log2_cpm\x12\x08quantile\x12\x1a\n\x05\x66loor\x18\x08 \x01(\x01\x42\x06\xaa\xbb\x18\x02h\x01H\x00\x88\x01\x01\x12\x1e\n\ttranspose\x18\t \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01H\x01\x88\x01\x01\x12$\n\x14\x63linical_by_position\x18\n \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x0f\n\x07samples\x18\x0b \x03(\t\x12\x11\n\tid_column\x18\x0c \x01(\tB\x08\n\x06_floorB\x0c\n\n_transpose\"M\n\x15PreviewDatasetRequest\x12\x34\n\x07request\x18\x01 \x01(\x0b\x32#.cleanclust.v1.ImportDatasetRequest\"\xfe\x02\n\x16PreviewDatasetResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nfirst_rows\x18\x02 \x03(\t\x12\x11\n\tid_column\x18\x03 \x01(\t\x12\x11\n\tfirst_ids\x18\x04 \x03(\t\x12\x0c\n\x04rows\x18\x05 \x01(\x05\x12\x13\n\x06mapped\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07samples\x18\x07 \x03(\t\x12\x44\n\x08left_out\x18\x08 \x03(\x0b\x32\x32.cleanclust.v1.PreviewDatasetResponse.LeftOutEntry\x12\r\n\x05scale\x18\t \x01(\t\x12\x0e\n\x06lowest\x18\n \x01(\x01\x12\x0f\n\x07highest\x18\x0b \x01(\x01\x12\"\n\x05notes\x18\x0c \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x10\n\x08\x63linical\x18\r \x03(\t\x1a.\n\x0cLeftOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\t\n\x07_mapped\"8\n\x15ImportDatasetResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xf1\x01\n\x12\x41\x64\x64\x43linicalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12-\n\x08\x63linical\x18\x03 \x03(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12M\n\x14\x63linical_by_position\x18\x04 \x01(\x08\x42/\xaa\xbb\x18+b)ImportDatasetRequest.clinical_by_position\x12\x0f\n\x07replace\x18\x05 \x01(\x08\"6\n\x13\x41\x64\x64\x43linicalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x01\n\x12NameOutcomeRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12/\n\x07outcome\x18\x03 \x01(\x0b\x32\x16.cleanclust.v1.OutcomeB\x06\xaa\xbb\x18\x02H\x01\x12\x14\n\x04unit\x18\x04 \x01(\tB\x06\xaa\xbb\x18\x02@\x1e\"6\n\x13NameOutcomeResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x8f\x03\n\x0e\x44\x61tasetService\x12`\n\rImportDataset\x12#.cleanclust.v1.ImportDatasetRequest\x1a$.cleanclust.v1.ImportDatasetResponse\"\x04\xa0\xbb\x18\x02\x12\x63\n\x0ePreviewDataset\x12$.cleanclust.v1.PreviewDatasetRequest\x1a%.cleanclust.v1.PreviewDatasetResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0b\x41\x64\x64\x43linical\x12!.cleanclust.v1.AddClinicalRequest\x1a\".cleanclust.v1.AddClinicalResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bNameOutcome\x12!.cleanclust.v1.NameOutcomeRequest\x1a\".cleanclust.v1.NameOutcomeResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x63leanclust/v1/dataset.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xd6\x03\n\x14ImportDatasetRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x14\n\x04name\x18\x02 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12/\n\nexpression\x18\x03 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12 \n\x07species\x18\x04 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07species\x12%\n\x08\x63linical\x18\x05 \x03(\x0b\x32\x13.cleanclust.v1.File\x12#\n\x06probes\x18\x06 \x01(\x0b\x32\x13.cleanclust.v1.File\x12?\n\ttransform\x18\x07 \x01(\tB,\xaa\xbb\x18(\x12\x04none\x12\x06\x63ounts\x12\x04log2\x12\x08log2_cpm\x12\x08quantile\x12\x1a\n\x05\x66loor\x18\x08 \x01(\x01\x42\x06\xaa\xbb\x18\x02h\x01H\x00\x88\x01\x01\x12\x1e\n\ttranspose\x18\t \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01H\x01\x88\x01\x01\x12$\n\x14\x63linical_by_position\x18\n \x01(\x08\x42\x06\xaa\xbb\x18\x02h\x01\x12\x0f\n\x07samples\x18\x0b \x03(\t\x12\x11\n\tid_column\x18\x0c \x01(\tB\x08\n\x06_floorB\x0c\n\n_transpose\"M\n\x15PreviewDatasetRequest\x12\x34\n\x07request\x18\x01 \x01(\x0b\x32#.cleanclust.v1.ImportDatasetRequest\"\xfe\x02\n\x16PreviewDatasetResponse\x12\x0f\n\x07refusal\x18\x01 \x01(\t\x12\x12\n\nfirst_rows\x18\x02 \x03(\t\x12\x11\n\tid_column\x18\x03 \x01(\t\x12\x11\n\tfirst_ids\x18\x04 \x03(\t\x12\x0c\n\x04rows\x18\x05 \x01(\x05\x12\x13\n\x06mapped\x18\x06 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07samples\x18\x07 \x03(\t\x12\x44\n\x08left_out\x18\x08 \x03(\x0b\x32\x32.cleanclust.v1.PreviewDatasetResponse.LeftOutEntry\x12\r\n\x05scale\x18\t \x01(\t\x12\x0e\n\x06lowest\x18\n \x01(\x01\x12\x0f\n\x07highest\x18\x0b \x01(\x01\x12\"\n\x05notes\x18\x0c \x03(\x0b\x32\x13.cleanclust.v1.Note\x12\x10\n\x08\x63linical\x18\r \x03(\t\x1a.\n\x0cLeftOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\t\n\x07_mapped\"8\n\x15ImportDatasetResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xf1\x01\n\x12\x41\x64\x64\x43linicalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12-\n\x08\x63linical\x18\x03 \x03(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02H\x01\x12M\n\x14\x63linical_by_position\x18\x04 \x01(\x08\x42/\xaa\xbb\x18+b)ImportDatasetRequest.clinical_by_position\x12\x0f\n\x07replace\x18\x05 \x01(\x08\"6\n\x13\x41\x64\x64\x43linicalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xa9\x01\n\x12NameOutcomeRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12/\n\x07outcome\x18\x03 \x01(\x0b\x32\x16.cleanclust.v1.OutcomeB\x06\xaa\xbb\x18\x02H\x01\x12\x14\n\x04unit\x18\x04 \x01(\tB\x06\xaa\xbb\x18\x02@\x1e\"6\n\x13NameOutcomeResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xc0\x01\n\rSubsetRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\x14\n\x04name\x18\x03 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12\x15\n\x05where\x18\x04 \x03(\tB\x06\xaa\xbb\x18\x02@d\x12\x0f\n\x07samples\x18\x05 \x03(\t\x12#\n\x06groups\x18\x06 \x01(\tB\x13\xaa\xbb\x18\x0fR\rsample groups\"1\n\x0eSubsetResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xb5\x01\n\x12RemoveBatchRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12 \n\x07\x64\x61taset\x18\x02 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\x14\n\x04name\x18\x03 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12\x1d\n\x05\x62\x61tch\x18\x04 \x01(\tB\x0e\xaa\xbb\x18\nH\x01R\x06\x63olumn\x12\x1c\n\x04keep\x18\x05 \x03(\tB\x0e\xaa\xbb\x18\n@\x14R\x06\x63olumn\"6\n\x13RemoveBatchResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xae\x01\n\x0e\x43ombineRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12#\n\x08\x64\x61tasets\x18\x02 \x03(\tB\x11\xaa\xbb\x18\r@2H\x01R\x07\x64\x61taset\x12\x14\n\x04name\x18\x03 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12 \n\x06\x63olumn\x18\x04 \x01(\tB\x10\xaa\xbb\x18\x0c\n\x06source@dh\x01\x12\x13\n\x0bstandardise\x18\x05 \x01(\x08\"2\n\x0f\x43ombineResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\x88\x05\n\x0e\x44\x61tasetService\x12`\n\rImportDataset\x12#.cleanclust.v1.ImportDatasetRequest\x1a$.cleanclust.v1.ImportDatasetResponse\"\x04\xa0\xbb\x18\x02\x12\x63\n\x0ePreviewDataset\x12$.cleanclust.v1.PreviewDatasetRequest\x1a%.cleanclust.v1.PreviewDatasetResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0b\x41\x64\x64\x43linical\x12!.cleanclust.v1.AddClinicalRequest\x1a\".cleanclust.v1.AddClinicalResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bNameOutcome\x12!.cleanclust.v1.NameOutcomeRequest\x1a\".cleanclust.v1.NameOutcomeResponse\"\x04\xa0\xbb\x18\x02\x12K\n\x06Subset\x12\x1c.cleanclust.v1.SubsetRequest\x1a\x1d.cleanclust.v1.SubsetResponse\"\x04\xa0\xbb\x18\x02\x12Z\n\x0bRemoveBatch\x12!.cleanclust.v1.RemoveBatchRequest\x1a\".cleanclust.v1.RemoveBatchResponse\"\x04\xa0\xbb\x18\x02\x12N\n\x07\x43ombine\x12\x1d.cleanclust.v1.CombineRequest\x1a\x1e.cleanclust.v1.CombineResponse\"\x04\xa0\xbb\x18\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -62,6 +62,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NAMEOUTCOMEREQUEST'].fields_by_name['outcome']._serialized_options = b'\252\273\030\002H\001'
   _globals['_NAMEOUTCOMEREQUEST'].fields_by_name['unit']._loaded_options = None
   _globals['_NAMEOUTCOMEREQUEST'].fields_by_name['unit']._serialized_options = b'\252\273\030\002@\036'
+  _globals['_SUBSETREQUEST'].fields_by_name['dataset']._loaded_options = None
+  _globals['_SUBSETREQUEST'].fields_by_name['dataset']._serialized_options = b'\252\273\030\013H\001R\007dataset'
+  _globals['_SUBSETREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_SUBSETREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\002H\001'
+  _globals['_SUBSETREQUEST'].fields_by_name['where']._loaded_options = None
+  _globals['_SUBSETREQUEST'].fields_by_name['where']._serialized_options = b'\252\273\030\002@d'
+  _globals['_SUBSETREQUEST'].fields_by_name['groups']._loaded_options = None
+  _globals['_SUBSETREQUEST'].fields_by_name['groups']._serialized_options = b'\252\273\030\017R\rsample groups'
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['dataset']._loaded_options = None
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['dataset']._serialized_options = b'\252\273\030\013H\001R\007dataset'
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\002H\001'
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['batch']._loaded_options = None
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['batch']._serialized_options = b'\252\273\030\nH\001R\006column'
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['keep']._loaded_options = None
+  _globals['_REMOVEBATCHREQUEST'].fields_by_name['keep']._serialized_options = b'\252\273\030\n@\024R\006column'
+  _globals['_COMBINEREQUEST'].fields_by_name['datasets']._loaded_options = None
+  _globals['_COMBINEREQUEST'].fields_by_name['datasets']._serialized_options = b'\252\273\030\r@2H\001R\007dataset'
+  _globals['_COMBINEREQUEST'].fields_by_name['name']._loaded_options = None
+  _globals['_COMBINEREQUEST'].fields_by_name['name']._serialized_options = b'\252\273\030\002H\001'
+  _globals['_COMBINEREQUEST'].fields_by_name['column']._loaded_options = None
+  _globals['_COMBINEREQUEST'].fields_by_name['column']._serialized_options = b'\252\273\030\014\n\006source@dh\001'
   _globals['_DATASETSERVICE'].methods_by_name['ImportDataset']._loaded_options = None
   _globals['_DATASETSERVICE'].methods_by_name['ImportDataset']._serialized_options = b'\240\273\030\002'
   _globals['_DATASETSERVICE'].methods_by_name['PreviewDataset']._loaded_options = None
@@ -70,6 +92,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DATASETSERVICE'].methods_by_name['AddClinical']._serialized_options = b'\240\273\030\002'
   _globals['_DATASETSERVICE'].methods_by_name['NameOutcome']._loaded_options = None
   _globals['_DATASETSERVICE'].methods_by_name['NameOutcome']._serialized_options = b'\240\273\030\002'
+  _globals['_DATASETSERVICE'].methods_by_name['Subset']._loaded_options = None
+  _globals['_DATASETSERVICE'].methods_by_name['Subset']._serialized_options = b'\240\273\030\002'
+  _globals['_DATASETSERVICE'].methods_by_name['RemoveBatch']._loaded_options = None
+  _globals['_DATASETSERVICE'].methods_by_name['RemoveBatch']._serialized_options = b'\240\273\030\002'
+  _globals['_DATASETSERVICE'].methods_by_name['Combine']._loaded_options = None
+  _globals['_DATASETSERVICE'].methods_by_name['Combine']._serialized_options = b'\240\273\030\002'
   _globals['_IMPORTDATASETREQUEST']._serialized_start=129
   _globals['_IMPORTDATASETREQUEST']._serialized_end=599
   _globals['_PREVIEWDATASETREQUEST']._serialized_start=601
@@ -88,6 +116,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NAMEOUTCOMEREQUEST']._serialized_end=1593
   _globals['_NAMEOUTCOMERESPONSE']._serialized_start=1595
   _globals['_NAMEOUTCOMERESPONSE']._serialized_end=1649
-  _globals['_DATASETSERVICE']._serialized_start=1652
-  _globals['_DATASETSERVICE']._serialized_end=2051
+  _globals['_SUBSETREQUEST']._serialized_start=1652
+  _globals['_SUBSETREQUEST']._serialized_end=1844
+  _globals['_SUBSETRESPONSE']._serialized_start=1846
+  _globals['_SUBSETRESPONSE']._serialized_end=1895
+  _globals['_REMOVEBATCHREQUEST']._serialized_start=1898
+  _globals['_REMOVEBATCHREQUEST']._serialized_end=2079
+  _globals['_REMOVEBATCHRESPONSE']._serialized_start=2081
+  _globals['_REMOVEBATCHRESPONSE']._serialized_end=2135
+  _globals['_COMBINEREQUEST']._serialized_start=2138
+  _globals['_COMBINEREQUEST']._serialized_end=2312
+  _globals['_COMBINERESPONSE']._serialized_start=2314
+  _globals['_COMBINERESPONSE']._serialized_end=2364
+  _globals['_DATASETSERVICE']._serialized_start=2367
+  _globals['_DATASETSERVICE']._serialized_end=3015
 # @@protoc_insertion_point(module_scope)

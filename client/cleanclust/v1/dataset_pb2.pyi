@@ -347,3 +347,189 @@ class NameOutcomeResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
 
 global___NameOutcomeResponse = NameOutcomeResponse
+
+@typing.final
+class SubsetRequest(google.protobuf.message.Message):
+    """The samples to take. They must meet all that is given."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    WHERE_FIELD_NUMBER: builtins.int
+    SAMPLES_FIELD_NUMBER: builtins.int
+    GROUPS_FIELD_NUMBER: builtins.int
+    dataset: builtins.str
+    """A dataset's name, perhaps pinned: unc@2."""
+    name: builtins.str
+    """The new dataset's name."""
+    groups: builtins.str
+    """A result of subtypes or validate, whose groups are the column `group` in the conditions."""
+    @property
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
+
+    @property
+    def where(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Conditions on clinical columns, such as `er == 1`, `age >= 50`, `stage in (I, II)` or `grade is not missing`."""
+
+    @property
+    def samples(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Samples by name. They keep the dataset's order."""
+
+    def __init__(
+        self,
+        *,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
+        dataset: builtins.str = ...,
+        name: builtins.str = ...,
+        where: collections.abc.Iterable[builtins.str] | None = ...,
+        samples: collections.abc.Iterable[builtins.str] | None = ...,
+        groups: builtins.str = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["dataset", b"dataset", "groups", b"groups", "name", b"name", "options", b"options", "samples", b"samples", "where", b"where"]) -> None: ...
+
+global___SubsetRequest = SubsetRequest
+
+@typing.final
+class SubsetResponse(google.protobuf.message.Message):
+    """The queued subset."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: builtins.int
+    @property
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its release is the new dataset."""
+
+    def __init__(
+        self,
+        *,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
+
+global___SubsetResponse = SubsetResponse
+
+@typing.final
+class RemoveBatchRequest(google.protobuf.message.Message):
+    """The batches to remove."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    BATCH_FIELD_NUMBER: builtins.int
+    KEEP_FIELD_NUMBER: builtins.int
+    dataset: builtins.str
+    """A dataset's name, perhaps pinned: unc@2."""
+    name: builtins.str
+    """The new dataset's name."""
+    batch: builtins.str
+    """The clinical column of each sample's batch."""
+    @property
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
+
+    @property
+    def keep(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Clinical columns whose effects must stay, such as the condition under study."""
+
+    def __init__(
+        self,
+        *,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
+        dataset: builtins.str = ...,
+        name: builtins.str = ...,
+        batch: builtins.str = ...,
+        keep: collections.abc.Iterable[builtins.str] | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["batch", b"batch", "dataset", b"dataset", "keep", b"keep", "name", b"name", "options", b"options"]) -> None: ...
+
+global___RemoveBatchRequest = RemoveBatchRequest
+
+@typing.final
+class RemoveBatchResponse(google.protobuf.message.Message):
+    """The queued adjustment."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: builtins.int
+    @property
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its release is the new dataset."""
+
+    def __init__(
+        self,
+        *,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
+
+global___RemoveBatchResponse = RemoveBatchResponse
+
+@typing.final
+class CombineRequest(google.protobuf.message.Message):
+    """The datasets to join."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: builtins.int
+    DATASETS_FIELD_NUMBER: builtins.int
+    NAME_FIELD_NUMBER: builtins.int
+    COLUMN_FIELD_NUMBER: builtins.int
+    STANDARDISE_FIELD_NUMBER: builtins.int
+    name: builtins.str
+    """The new dataset's name."""
+    column: builtins.str
+    """The name of the new clinical column that holds each sample's dataset."""
+    standardise: builtins.bool
+    """Standardise each gene within each dataset first. Needed for datasets on different scales."""
+    @property
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
+
+    @property
+    def datasets(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Two or more datasets of one species. The rows keep the first one's ids."""
+
+    def __init__(
+        self,
+        *,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
+        datasets: collections.abc.Iterable[builtins.str] | None = ...,
+        name: builtins.str = ...,
+        column: builtins.str = ...,
+        standardise: builtins.bool = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["options", b"options"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["column", b"column", "datasets", b"datasets", "name", b"name", "options", b"options", "standardise", b"standardise"]) -> None: ...
+
+global___CombineRequest = CombineRequest
+
+@typing.final
+class CombineResponse(google.protobuf.message.Message):
+    """The queued combination."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: builtins.int
+    @property
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its release is the new dataset."""
+
+    def __init__(
+        self,
+        *,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
+
+global___CombineResponse = CombineResponse

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class DatasetServiceStub(object):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
@@ -56,10 +56,25 @@ class DatasetServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeResponse.FromString,
                 _registered_method=True)
+        self.Subset = channel.unary_unary(
+                '/cleanclust.v1.DatasetService/Subset',
+                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.SubsetRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.SubsetResponse.FromString,
+                _registered_method=True)
+        self.RemoveBatch = channel.unary_unary(
+                '/cleanclust.v1.DatasetService/RemoveBatch',
+                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.RemoveBatchRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.RemoveBatchResponse.FromString,
+                _registered_method=True)
+        self.Combine = channel.unary_unary(
+                '/cleanclust.v1.DatasetService/Combine',
+                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.CombineRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.CombineResponse.FromString,
+                _registered_method=True)
 
 
 class DatasetServiceServicer(object):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
@@ -91,6 +106,27 @@ class DatasetServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Subset(self, request, context):
+        """Stores some of a dataset's samples as a dataset, with no copy of their values.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RemoveBatch(self, request, context):
+        """Stores a dataset with the differences between batches removed by ComBat.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Combine(self, request, context):
+        """Stores datasets of one species as one, on the genes that they share.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DatasetServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -114,6 +150,21 @@ def add_DatasetServiceServicer_to_server(servicer, server):
                     request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeResponse.SerializeToString,
             ),
+            'Subset': grpc.unary_unary_rpc_method_handler(
+                    servicer.Subset,
+                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.SubsetRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.SubsetResponse.SerializeToString,
+            ),
+            'RemoveBatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.RemoveBatch,
+                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.RemoveBatchRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.RemoveBatchResponse.SerializeToString,
+            ),
+            'Combine': grpc.unary_unary_rpc_method_handler(
+                    servicer.Combine,
+                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.CombineRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.CombineResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'cleanclust.v1.DatasetService', rpc_method_handlers)
@@ -123,7 +174,7 @@ def add_DatasetServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class DatasetService(object):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
@@ -225,6 +276,87 @@ class DatasetService(object):
             '/cleanclust.v1.DatasetService/NameOutcome',
             cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeRequest.SerializeToString,
             cleanclust_dot_v1_dot_dataset__pb2.NameOutcomeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Subset(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.DatasetService/Subset',
+            cleanclust_dot_v1_dot_dataset__pb2.SubsetRequest.SerializeToString,
+            cleanclust_dot_v1_dot_dataset__pb2.SubsetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RemoveBatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.DatasetService/RemoveBatch',
+            cleanclust_dot_v1_dot_dataset__pb2.RemoveBatchRequest.SerializeToString,
+            cleanclust_dot_v1_dot_dataset__pb2.RemoveBatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Combine(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.DatasetService/Combine',
+            cleanclust_dot_v1_dot_dataset__pb2.CombineRequest.SerializeToString,
+            cleanclust_dot_v1_dot_dataset__pb2.CombineResponse.FromString,
             options,
             channel_credentials,
             insecure,

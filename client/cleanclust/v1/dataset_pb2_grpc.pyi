@@ -18,7 +18,7 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
     ...
 
 class DatasetServiceStub:
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
@@ -47,8 +47,26 @@ class DatasetServiceStub:
     ]
     """Stores a dataset's next version, with the outcome in the `outcomes` of its summary."""
 
+    Subset: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.SubsetRequest,
+        cleanclust.v1.dataset_pb2.SubsetResponse,
+    ]
+    """Stores some of a dataset's samples as a dataset, with no copy of their values."""
+
+    RemoveBatch: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.RemoveBatchRequest,
+        cleanclust.v1.dataset_pb2.RemoveBatchResponse,
+    ]
+    """Stores a dataset with the differences between batches removed by ComBat."""
+
+    Combine: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.CombineRequest,
+        cleanclust.v1.dataset_pb2.CombineResponse,
+    ]
+    """Stores datasets of one species as one, on the genes that they share."""
+
 class DatasetServiceAsyncStub:
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
@@ -76,8 +94,26 @@ class DatasetServiceAsyncStub:
     ]
     """Stores a dataset's next version, with the outcome in the `outcomes` of its summary."""
 
+    Subset: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.SubsetRequest,
+        cleanclust.v1.dataset_pb2.SubsetResponse,
+    ]
+    """Stores some of a dataset's samples as a dataset, with no copy of their values."""
+
+    RemoveBatch: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.RemoveBatchRequest,
+        cleanclust.v1.dataset_pb2.RemoveBatchResponse,
+    ]
+    """Stores a dataset with the differences between batches removed by ComBat."""
+
+    Combine: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.CombineRequest,
+        cleanclust.v1.dataset_pb2.CombineResponse,
+    ]
+    """Stores datasets of one species as one, on the genes that they share."""
+
 class DatasetServiceServicer(metaclass=abc.ABCMeta):
-    """Imports datasets. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
+    """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
     """
 
@@ -112,5 +148,29 @@ class DatasetServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.dataset_pb2.NameOutcomeResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.NameOutcomeResponse]]:
         """Stores a dataset's next version, with the outcome in the `outcomes` of its summary."""
+
+    @abc.abstractmethod
+    def Subset(
+        self,
+        request: cleanclust.v1.dataset_pb2.SubsetRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.dataset_pb2.SubsetResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.SubsetResponse]]:
+        """Stores some of a dataset's samples as a dataset, with no copy of their values."""
+
+    @abc.abstractmethod
+    def RemoveBatch(
+        self,
+        request: cleanclust.v1.dataset_pb2.RemoveBatchRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.dataset_pb2.RemoveBatchResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.RemoveBatchResponse]]:
+        """Stores a dataset with the differences between batches removed by ComBat."""
+
+    @abc.abstractmethod
+    def Combine(
+        self,
+        request: cleanclust.v1.dataset_pb2.CombineRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.dataset_pb2.CombineResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.CombineResponse]]:
+        """Stores datasets of one species as one, on the genes that they share."""
 
 def add_DatasetServiceServicer_to_server(servicer: DatasetServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -325,6 +325,7 @@ class ValidateRequest(google.protobuf.message.Message):
     ASSIGN_ONLY_FIELD_NUMBER: builtins.int
     REFERENCE_FIELD_NUMBER: builtins.int
     SEED_FIELD_NUMBER: builtins.int
+    STANDARDISE_FIELD_NUMBER: builtins.int
     groups: builtins.str
     """The subtypes of the first cohort."""
     dataset: builtins.str
@@ -335,6 +336,10 @@ class ValidateRequest(google.protobuf.message.Message):
     """The group that hazard ratios are against. By default the first cohort's."""
     seed: builtins.int
     """Seeds the shuffles behind `fit_p` and `outcome_p`."""
+    standardise: builtins.str
+    """For a subset, which has a mix of samples like the first cohort's: its parent, or the subset itself. Genes are
+    standardised within that one.
+    """
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -358,9 +363,10 @@ class ValidateRequest(google.protobuf.message.Message):
         assign_only: builtins.bool = ...,
         reference: builtins.str = ...,
         seed: builtins.int = ...,
+        standardise: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["assign_only", b"assign_only", "covariates", b"covariates", "dataset", b"dataset", "groups", b"groups", "options", b"options", "outcome", b"outcome", "reference", b"reference", "seed", b"seed"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["assign_only", b"assign_only", "covariates", b"covariates", "dataset", b"dataset", "groups", b"groups", "options", b"options", "outcome", b"outcome", "reference", b"reference", "seed", b"seed", "standardise", b"standardise"]) -> None: ...
 
 global___ValidateRequest = ValidateRequest
 

@@ -12,6 +12,7 @@ from cleanclust.options import Option, options_of
 from cleanclust.v1 import common_pb2, job_pb2, record_pb2
 from cleanclust_ingest.species import species_name
 
+from ..store.datasets import inherited_tables, outdated_parents
 from ..store.jobs import JobRow
 from ..store.records import Stored
 from ..store.releases import Release
@@ -34,6 +35,10 @@ def input_message(release: Release) -> record_pb2.Input:
 
 
 def release_message(store: Store, release: Release, brief: bool = False) -> record_pb2.Release:
+    details: dict[str, Any] = {"summary_json": json.dumps(release.summary)}
+    if not brief:
+        details = _details(store, release.id, release, [r.id for r in (release, *store.ancestors(release))])
+        details["tables"] = [*inherited_tables(release), *details["tables"]]
     return record_pb2.Release(
         id=release.id,
         family=release.family,
@@ -47,7 +52,7 @@ def release_message(store: Store, release: Release, brief: bool = False) -> reco
         created_by=release.created_by,
         parents=[parent.label for id in release.parents if (parent := store.release(id))],
         owner=account_name(store.release_owners.get(release.id, "")),
-        **({"summary_json": json.dumps(release.summary)} if brief else _details(store, release.id, release)),
+        **details,
     )
 
 
@@ -74,7 +79,7 @@ def result_message(store: Store, result: Result, brief: bool = False) -> record_
         software=result.software,
         created=result.created,
         created_by=result.created_by,
-        **({} if brief else _details(store, result.id, result)),
+        **({} if brief else _details(store, result.id, result, result.inputs)),
     )
 
 
@@ -126,10 +131,10 @@ def _error_text(reader: Token, row: JobRow) -> str:
     return row.error_message or "The error's text was erased when a dataset was deleted."
 
 
-def _details(store: Store, id: str, record: Stored) -> dict[str, Any]:
+def _details(store: Store, id: str, record: Stored, behind: list[str]) -> dict[str, Any]:
     return {
         "parameters_json": json.dumps(record.parameters),
         "summary_json": json.dumps(record.summary),
-        "notes": note_messages(record.notes),
+        "notes": note_messages([*record.notes, *outdated_parents(store, behind)]),
         "tables": store.table_names(id),
     }

@@ -15,6 +15,8 @@ from ..store.releases import Release
 from .genes import GeneTable, find_genes
 from .request import Inputs, StoredResult
 
+# The tables of rows x samples that a dataset may have.
+MATRICES = ("expression", "counts", "unadjusted")
 _FEWEST_TO_JUDGE = 20
 
 
@@ -59,6 +61,16 @@ class StoredDataset:
         return list(self.release.summary.get("batches", []))
 
     @property
+    def nbytes(self) -> int:
+        """The size of its matrix."""
+        return int(8 * self.release.summary["rows"] * self.release.summary["samples"])
+
+    @property
+    def table_names(self) -> list[str]:
+        names = [*inherited_tables(self.release), *self.genes.store.table_names(self.release.id)]
+        return [name for name in names if name != "noted"]
+
+    @property
     def parent(self) -> "StoredDataset":
         """The dataset that a derived one was made from, or the first of them."""
         release = self.genes.store.release(self.release.parents[0])
@@ -93,7 +105,7 @@ class StoredDataset:
         store = self.genes.store
         if name not in inherited_tables(self.release):
             return store.table(self.release.id, name)
-        if not is_subset(self.release):
+        if not is_subset(self.release) or name not in (*MATRICES, "libraries"):
             return self.parent.table(inherited_tables(self.release)[name])
         return store.cache.get(("table", self.release.id, name), lambda: self._cut(name)).copy(deep=False)
 

@@ -1,5 +1,9 @@
 """What versions of a dataset, and datasets that were made from each other, have in common."""
 
+from collections.abc import Iterable
+
+from cleanclust.notes import Note
+
 from .releases import Release
 from .store import Store
 
@@ -20,3 +24,24 @@ def same_expression(store: Store, a: Release, b: Release) -> bool:
         return ours.equals(theirs) and same_expression(store, store.ancestors(a)[0], store.ancestors(b)[0])
     sql = "SELECT blob, labels FROM parts WHERE name = 'expression' AND owner = ?"
     return store.database.rows(sql, a.id) == store.database.rows(sql, b.id)
+
+
+def share_values(store: Store, a: Release, b: Release) -> bool:
+    """Whether two datasets come from the same values, so that a name in both is one sample."""
+    ours, theirs = ([one, *store.ancestors(one)] for one in (a, b))
+    return any(same_expression(store, one, other) for one in ours for other in theirs)
+
+
+def outdated_parents(store: Store, ids: Iterable[str]) -> list[Note]:
+    """For the derived datasets among these ids, a note on each source that has a newer version since."""
+    notes = []
+    for release in filter(None, map(store.release, ids)):
+        for parent in filter(None, map(store.release, release.parents)):
+            newest = [one for one in store.releases if (one.family, one.name) == ("dataset", parent.name)][-1]
+            if newest.number > parent.number:
+                message = (
+                    f"{release.label} was made from {parent.label}, and has none of the changes of "
+                    f"{newest.label}. Make it again to use them"
+                )
+                notes.append(Note("newer_parent", message))
+    return notes

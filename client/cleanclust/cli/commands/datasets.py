@@ -1,4 +1,4 @@
-"""Importing datasets, and printing their tables."""
+"""Importing datasets, making them from others, and printing their tables."""
 
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,8 @@ from ...v1 import dataset_pb2 as pb
 from ..app import app, open_lab, shared_option
 from ..flags import request_options
 from ..output import announce, show_frame, show_rows
+
+_TABLES = ["clinical", "expression", "counts", "libraries", "genes", "noted"]
 
 
 @app.command("import")
@@ -38,8 +40,31 @@ def add_clinical(**options: Any) -> None:
 
 
 @app.command()
+@request_options(
+    pb.SubsetRequest, "dataset", where={"type": str, "multiple": True, "remark": "Repeat it for several."}
+)
+def subset(**options: Any) -> None:
+    """Store some samples of a DATASET as a new one."""
+    announce(open_lab().subset(**options))
+
+
+@app.command("remove-batch")
+@request_options(pb.RemoveBatchRequest, "dataset")
+def remove_batch(**options: Any) -> None:
+    """Store a DATASET as a new one, with the differences between batches removed."""
+    announce(open_lab().remove_batch(**options))
+
+
+@app.command()
+@request_options(pb.CombineRequest, "datasets")
+def combine(**options: Any) -> None:
+    """Store DATASETS of one species as a new one, on the genes that they share."""
+    announce(open_lab().combine(**options))
+
+
+@app.command()
 @click.argument("name")
-@click.argument("table", type=click.Choice(["clinical", "expression", "genes", "noted"]), default="clinical")
+@click.argument("table", type=click.Choice(_TABLES), default="clinical")
 def dataset(name: str, table: str) -> None:
     """Print the clinical table of the dataset NAME, or another. `noted` has the ids behind its notes."""
     stored = open_lab().dataset(name)

@@ -61,17 +61,18 @@ class Assignment:
 
 
 def nearest_centroid(
-    first: Floats, labels: Ints, second: Floats, seed: int = 0, work: Work = SERIAL
+    first: Floats, labels: Ints, second: Floats, seed: int = 0, work: Work = SERIAL, among: Ints | None = None
 ) -> Assignment:
     """Assign the columns of `second` to the groups of the columns of `first`. Rows are the same genes.
 
-    A column of `first` whose label is -1 helps to standardise the genes, and joins no centroid.
+    A column of `first` whose label is -1 helps to standardise the genes, and joins no centroid. So does
+    a column of `second` that is not `among` those to assign.
     """
     profiles = _z_scores(first)[:, labels >= 0]
     labels = labels[labels >= 0]
     # Every centroid lies in the span of the first cohort's samples, which is often far the smaller space.
     basis, profiles = np.linalg.qr(profiles - profiles.mean(axis=0))
-    samples = _unit_columns(_z_scores(second)).T @ basis
+    samples = _unit_columns(_z_scores(second)[:, slice(None) if among is None else among]).T @ basis
     # With genes shuffled, a correlation follows Student's t. The best of the groups passes this in 5%.
     groups, freedom = int(labels.max()) + 1, len(first) - 2
     t = stdtrit(freedom, 1 - 0.05 / groups)

@@ -1,9 +1,11 @@
 """Adding clinical fields to a stored dataset, as its next version."""
 
+from cleanclust.errors import InvalidInput
 from cleanclust.notes import counted
 from cleanclust.v1 import dataset_pb2 as pb
 from cleanclust_ingest.clinical.sample_join import join_clinical
 
+from ...analysis.survival.outcomes import as_text
 from ...inputs.datasets import StoredDataset
 from ...inputs.outcomes import named_outcomes
 from ...inputs.uploaded import uploaded_clinical
@@ -26,6 +28,13 @@ class AddClinical(NextVersion):
         clinical, notes = join_clinical(
             list(dataset.clinical.index), tables, known, self.clinical_by_position
         )
+        for name in dataset.batches:
+            if name in clinical and not as_text(clinical[name]).equals(dataset.clinical[name]):
+                raise InvalidInput(
+                    f"clinical: this changes {name!r}, for which {dataset.release.label} was adjusted. "
+                    "Add the table to the dataset that it was made from, and make it again."
+                )
+            clinical[name] = dataset.clinical[name]
         named, columns = named_outcomes(dataset), {*clinical, "", "sample"}
         kept = [one for one in named if {*one.columns, one.patient} <= columns]
         lost = (one.name for one in named if one not in kept)

@@ -4,7 +4,7 @@ import pandas as pd
 
 from cleanclust.notes import Note
 
-from ...inputs.datasets import StoredDataset, find_dataset
+from ...inputs.datasets import MATRICES, StoredDataset, find_dataset
 from ...inputs.outcomes import DatasetOutcome
 from ...inputs.request import Inputs
 from ...jobs.job_work import JobWork
@@ -29,9 +29,10 @@ class NextVersion(Task[StoredDataset]):
     ) -> NewRelease:
         old = dataset.release
         kept = [name for name in work.store.table_names(old.id) if name != "noted"]
-        matrices = len({"expression", "counts", "unadjusted"}.intersection(kept))
-        size = 8 * matrices * old.summary["rows"] * old.summary["samples"]
-        work.reserve(size, f"reading {old.label}", "Run this on a server with more memory.")
+        matrices = sum(name in MATRICES for name in kept)
+        work.reserve(
+            matrices * dataset.nbytes, f"reading {old.label}", "Run this on a server with more memory."
+        )
         summary = old.summary | {"fields": clinical.shape[1], "outcomes": [o.model_dump() for o in outcomes]}
         if not outcomes:
             del summary["outcomes"]

@@ -22,7 +22,10 @@ from ...inputs.sample_groups import group_codes, group_numbers
 from ...jobs.job_work import JobWork
 from ...jobs.task import Task, new_task
 from ...parameters import Ref
+from ...store.datasets import is_subset
+from ...store.releases import Release
 from ...store.results import NewResult
+from ...store.store import Store
 
 _FEWEST_SAMPLES = 10
 _GENES_TO_TELL_COPIES = 1000
@@ -33,6 +36,8 @@ class Cohorts:
     groups: StoredResult
     first: StoredDataset
     second: StoredDataset
+    # The second cohort or its parent: the samples within which genes are standardised.
+    whole: StoredDataset
     orthologs: Orthologs | None
 
 
@@ -45,6 +50,7 @@ class Validate(Task[Cohorts]):
     covariates: list[str] = []
     reference: str | None = None
     assign_only: bool = False
+    standardise: str | None = None
     seed: int
 
     def resolve(self, inputs: Inputs) -> Cohorts:
@@ -52,9 +58,24 @@ class Validate(Task[Cohorts]):
         groups = inputs.result(self.groups, "sample groups")
         inputs.result(self.groups, "gene selection")
         first = use_dataset(inputs, groups.dataset, "first dataset")
-        return Cohorts(
-            groups, first, second, orthologs_between(inputs, first.release.taxon, second.release.taxon)
-        )
+        orthologs = orthologs_between(inputs, first.release.taxon, second.release.taxon)
+        return Cohorts(groups, first, second, self._whole(second, inputs), orthologs)
+
+    def _whole(self, second: StoredDataset, inputs: Inputs) -> StoredDataset:
+        release = second.release
+        if self.standardise == "parent" and not is_subset(release):
+            raise InvalidInput(
+                f"standardise: {release.label} is not a subset, so it has no parent with the same values. "
+                "Take any subset last, after removing batches or combining."
+            )
+        if not self.standardise and (cut := _cut_from(release, inputs.store)):
+            raise InvalidInput(
+                f"{release.label} has only some samples of {cut.label}, and standardising takes a mix "
+                'like the first cohort\'s. Give standardise="parent" if the whole has that mix (ER-positive '
+                'tumours cut from a breast cohort), or "self" if the part has (breast from many cancers).',
+                "needs_standardise",
+            )
+        return second.parent if self.standardise == "parent" else second
 
     def run(self, cohorts: Cohorts, work: JobWork) -> NewResult:
         second, label = cohorts.second, cohorts.second.release.label
@@ -105,8 +126,9 @@ def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assi
     work.progress("Matching genes")
     numbers, codes = group_codes(group_numbers(cohorts.groups))
     names = np.array(numbers)
-    first, second = cohorts.first.expression, cohorts.second.expression
-    label = cohorts.second.release.label
+    first, second = cohorts.first.expression, cohorts.whole.expression
+    label, assigned_samples = cohorts.second.release.label, cohorts.second.clinical.index
+    among = second.columns.get_indexer(assigned_samples)
     if second.shape[1] < _FEWEST_SAMPLES:
         raise NotApplicable(
             f"{label} has {second.shape[1]} samples, and validation takes {_FEWEST_SAMPLES}: genes are "
@@ -131,31 +153,38 @@ def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assi
         )
     ids = second.index[partners[found]].to_numpy(object)
     ours = fill_missing(first.to_numpy(np.float64)[rows[found]], ids)[0]
-    copies = copied_samples(ours, fill_missing(values[partners[found]], ids)[0], work)
+    copies = copied_samples(ours, fill_missing(values[partners[found]], ids)[0], work)[among]
     if len(copied := np.flatnonzero(copies >= 0)):
         raise NotApplicable(
             f"{label} is no independent cohort: by their values, {len(copied):,} of its samples are the same "
-            f"as samples that made the groups ({examples(second.columns[copied])}; the first is "
+            f"as samples that made the groups ({examples(assigned_samples[copied])}; the first is "
             f"{first.columns[copies[copied[0]]]!r} of {cohorts.first.release.label}). "
             "Import the second cohort without them."
         )
     ids = ids[: shared.sum()]
     theirs, notes = fill_missing(values[partners[found][: len(ids)]], ids)
-    assigned = nearest_centroid(ours[: len(ids)], codes, theirs, seed, work)
+    assigned = nearest_centroid(ours[: len(ids)], codes, theirs, seed, work, among)
     classified = assigned.labels >= 0
     samples = pd.DataFrame(
         {
-            "sample": second.columns,
+            "sample": assigned_samples,
             "group": pd.Series(names[assigned.labels], dtype="Int64").where(classified),
             "correlation": assigned.correlation,
             "margin": assigned.margin,
         }
     )
-    repeated = second.columns.intersection(first.columns)
+    repeated = assigned_samples.intersection(first.columns)
+    if cut := _cut_from(cohorts.first.release, work.store):
+        message = (
+            f"The groups were found in only some samples of {cut.label}. They carry over only if "
+            f"{cohorts.whole.release.label} has a like mix"
+        )
+        notes.append(Note("first_is_subset", message))
     result = NewResult(
         tables={"samples": samples, "genes": genes[shared].assign(matched=ids).reset_index(drop=True)},
         summary={
             "dataset": label,
+            "standardised_within": cohorts.whole.release.label,
             "samples": len(samples),
             "classified": int(classified.sum()),
             "genes": len(ids),
@@ -167,7 +196,7 @@ def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assi
         },
         notes=[
             *counted(
-                "unclassified", "Samples that fit no group better than chance", second.columns[~classified]
+                "unclassified", "Samples that fit no group better than chance", assigned_samples[~classified]
             ),
             *counted(
                 "not_shared",
@@ -186,6 +215,12 @@ def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assi
         ],
     )
     return result, assigned
+
+
+def _cut_from(release: Release, store: Store) -> Release | None:
+    """The parent of the nearest subset among a dataset and those that it was made from."""
+    subsets = filter(is_subset, [release, *store.ancestors(release)])
+    return next((store.ancestors(subset)[0] for subset in subsets), None)
 
 
 def _partners(genes: pd.DataFrame, cohorts: Cohorts, values: Floats) -> Ints:
