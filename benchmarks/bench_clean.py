@@ -40,6 +40,5 @@ def measure(bench):
 
         work, peer = "CLEAN, 10,000 genes, 3 collections", "vectorised SciPy"
         yield Row(work, seconds(lambda: ours(0), repeat=5), peer, theirs, 30)
-        yield Row(
-            "the same with 1,000 permutations", seconds(lambda: ours(1000)), f"{peer}, one pass", theirs, 3
-        )
+        permuted = seconds(lambda: ours(15_000), repeat=1, warm_up=False)
+        yield Row("the same with 15,000 permutations", permuted, f"{peer}, one pass", theirs, 1)

@@ -44,3 +44,6 @@ def measure(bench):
                 yield Row(f"{work}: the server's peak memory", peak[0], target=3 * MATRIX_GB, unit="GB")
                 reading = seconds(lambda lab=lab: lab.dataset("table").expression)
                 yield Row(f"Read its {1000 * MATRIX_GB:.0f} MB back", reading, target=MATRIX_GB / 0.5)
+    with cleanclust.connect(store) as lab:
+        first = seconds(lambda: lab.dataset("table").expression, repeat=1, warm_up=False)
+    yield Row("the same from a server that has just started", first)

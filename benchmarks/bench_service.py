@@ -28,7 +28,7 @@ def measure(bench):
     }.items():
         small = command(verb, "unc", *options.split(), "--no-reuse", "--store", store)
         yield Row(
-            f"`cleanclust {verb} unc {options}`, both processes' start included", seconds(small), target=2
+            f"`cleanclust {verb} unc {options}`, both processes' start included", seconds(small), target=1.2
         )
 
     store = bench.new_store()

@@ -10,8 +10,6 @@ from .harness import Row, Skip, seconds, shared
 
 # mclust fits each gene on its own, so its time for all genes follows from that for an even sample.
 MCLUST_STRIDE = 20
-# At the default of 1% a cohort's count can be refused. The work is the same at any FDR.
-FDR = 0.2
 
 
 def unit_range(table):
@@ -26,7 +24,7 @@ def r_seconds(work, genes, folder):
 
 
 def has_r():
-    loading = ["Rscript", "-e", "library(mclust); library(cluster)"]
+    loading = ["Rscript", "-e", "library(mclust); library(cluster); library(ConsensusClusterPlus)"]
     return (
         shutil.which("Rscript") and subprocess.run(loading, capture_output=True, check=False).returncode == 0
     )
@@ -41,7 +39,7 @@ def measure(bench):
             lab.import_dataset(name, expression, species="human", clinical=clinical)
         yield from kmeans(lab)
 
-        gmm = seconds(lambda: lab.select_genes("scanb", count="gmm", fdr=FDR, reuse=False), repeat=1)
+        gmm = seconds(lambda: lab.select_genes("scanb", count="gmm", reuse=False), repeat=1)
         grid = seconds(
             lambda: lab.sweep("scanb", k=4, permutations=1000, reuse=False), repeat=1, warm_up=False
         )
@@ -49,15 +47,15 @@ def measure(bench):
         yield Row("Sweep of 48 combinations with 1,000 permutations, scanb", grid, target=gmm + 5)
 
         if not has_r():
-            raise Skip("the rest needs R with mclust and cluster (Debian: r-cran-mclust, r-cran-cluster)")
+            raise Skip("the rest needs R with mclust, cluster and ConsensusClusterPlus")
         genes = unit_range(lab.dataset("duke").expression)
         sample = genes[::MCLUST_STRIDE]
         yield Row(
             "gmm count, duke (8,659 x 158)",
-            seconds(lambda: lab.select_genes("duke", count="gmm", fdr=FDR, reuse=False), warm_up=False),
+            seconds(lambda: lab.select_genes("duke", count="gmm", reuse=False), warm_up=False),
             f"mclust, from its time on {len(sample)} of the genes",
             r_seconds("gmm", sample, bench.folder) * len(genes) / len(sample),
-            25,
+            50,
         )
         yield Row(
             "Subtypes with the gap statistic, duke (158 samples, 1,000 genes)",
@@ -65,6 +63,13 @@ def measure(bench):
             "clusGap alone, 5 starts",
             r_seconds("gap", unit_range(lab.subtypes("duke", k="gap").expression), bench.folder),
             10,
+        )
+        yield Row(
+            "Default subtypes, null cohorts included, scanb (400 samples, 1,000 genes)",
+            seconds(lambda: lab.subtypes("scanb", reuse=False)),
+            "ConsensusClusterPlus, 100 subsamples, from its time on 20",
+            5 * r_seconds("consensus", unit_range(lab.subtypes("scanb").expression), bench.folder),
+            5,
         )
 
 

@@ -8,6 +8,7 @@ from scipy.spatial.distance import squareform
 
 import cleanclust
 
+from .bench_many_samples import cohort
 from .harness import Row, seconds, server_peak_memory, shared
 
 PRODUCT = "matrix product + fastcluster"
@@ -26,7 +27,7 @@ def product_distances(points, metric):
     return np.sqrt(np.maximum(condensed, 0, out=condensed), out=condensed)
 
 
-def tree_row(lab, dataset, metric, method, target):
+def tree_row(lab, dataset, metric, method, target, repeat=3):
     def ours():
         return lab.cluster(dataset, metric=metric, method=method, reuse=False).linkage
 
@@ -36,7 +37,7 @@ def tree_row(lab, dataset, metric, method, target):
     points = lab.cluster(dataset, metric=metric, method=method).matrix.to_numpy()
     np.testing.assert_allclose(ours()[:, 2], theirs()[:, 2], atol=1e-6)
     work = f"{metric.title()} {method} tree, {len(points):,} x {points.shape[1]}"
-    return Row(work, seconds(ours), PRODUCT, seconds(theirs), target)
+    return Row(work, seconds(ours, repeat, False), PRODUCT, seconds(theirs, repeat, False), target)
 
 
 def comparison_row(lab):
@@ -71,13 +72,15 @@ def measure(bench):
         table = lab.import_dataset(
             "unc10k", shared("reference/unc10k.expression.tsv.gz"), species="human"
         ).expression
-        pearson = tree_row(lab, "unc10k", "pearson", "average", 2)
+        pearson = tree_row(lab, "unc10k", "pearson", "average", 3)
         scipy = seconds(lambda: hierarchy.linkage(table.to_numpy(), "average", "correlation"), warm_up=False)
         yield Row(pearson.work, pearson.ours, "SciPy", scipy, 5)
         yield pearson
         yield tree_row(lab, "unc10k", "euclidean", "average", 1)
         yield tree_row(lab, "unc10k", "euclidean", "ward", 1)
-        lab.import_dataset("scanb", shared("cohorts/scanb.expression.tsv.gz"), species="human")
-        yield tree_row(lab, "scanb", "pearson", "average", None)
+        scanb = lab.import_dataset("scanb", shared("cohorts/scanb.expression.tsv.gz"), species="human")
+        yield tree_row(lab, "scanb", "pearson", "average", 3)
+        lab.import_dataset("wide", cohort(2000)[0].loc[scanb.expression.index], species="human")
+        yield tree_row(lab, "wide", "pearson", "average", 3, repeat=1)
         yield comparison_row(lab)
     yield from memory_rows(bench, table)
