@@ -59,8 +59,13 @@ def _members(connection: Connection, sets: Mapping[Any, Signature]) -> pd.DataFr
 
 
 def _by_sign(where: str, signature: Signature) -> dict[int, Any]:
-    if isinstance(signature, pd.Series) and len(signature) and signature.isin((1, -1)).all():
-        return {sign: signature.index[signature == sign] for sign in (1, -1)}
+    # Numbers that are not all Entrez ids are signs or weights, by gene.
+    if isinstance(signature, pd.Series) and signature.dtype.kind in "if":
+        numbers = signature.dropna()
+        if (numbers == 1).all() or (numbers < 0).any() or (numbers % 1 != 0).any():
+            if signature.isin((1, -1)).all():
+                return {sign: signature.index[signature == sign] for sign in (1, -1)}
+            signature = signature.to_dict()
     if not isinstance(signature, Mapping):
         return {1: signature}
     if signature and signature.keys() <= _SIGNS.keys():

@@ -38,6 +38,15 @@ class Dataset(Release):
         return self._fetch("genes")
 
     @property
+    def sets(self) -> pd.DataFrame | None:
+        """For scores, each set that was asked for, by id. Otherwise None.
+
+        Columns: collection, set_id, name; its genes, how many were found, and whether it was scored; the mean
+        correlation of its genes, random_correlation for random sets, and p and q for the first being higher.
+        """
+        return self.read("sets") if "sets" in self.table_names else None
+
+    @property
     def parent(self) -> str | None:
         """The pinned name of the dataset that this one was made from. `parents` has all of them."""
         return next(iter(self.parents), None)

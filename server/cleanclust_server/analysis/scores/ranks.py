@@ -50,7 +50,10 @@ def gsva_scores(values: Floats, rows: Ints, signs: sparse.csr_array, work: Work)
     levels = np.empty((len(rows), values.shape[1]), np.float32)
 
     def place(block: slice) -> None:
-        levels[block] = kernel_cdf((values[rows[block]] - mean[block]) / (deviation[block] / 4))
+        cdf = kernel_cdf((values[rows[block]] - mean[block]) / (deviation[block] / 4))
+        # Odds keep their order in single precision, also where outliers crowd at the two ends.
+        least = 0.5 / values.shape[1]
+        levels[block] = (cdf - least) / np.maximum(1 - least - cdf, 1e-30)
 
     work.map(place, row_blocks(levels.shape), stage="Placing each gene among the samples")
 
@@ -118,6 +121,13 @@ def kernel_cdf(values: Floats) -> Floats:
             if not np.isnan(x):
                 places[n], level[n] = column, x
                 n, total, lowest, highest = n + 1, total + x, min(lowest, x), max(highest, x)
+        # The outliers of different rows differ by less than the series' error, so the ends are summed.
+        below = above = 0.0
+        for x in level[:n]:
+            if x - lowest < 2 * _REACH:
+                below += math.erfc((x - lowest) / math.sqrt(2)) / 2
+            if highest - x < 2 * _REACH:
+                above += math.erfc((highest - x) / math.sqrt(2)) / 2
         period = highest - lowest + _REACH
         frequency = 2 * math.pi / period
         for i in range(n):
@@ -135,7 +145,8 @@ def kernel_cdf(values: Floats) -> Floats:
                 level[i] += weight * (s * cosines - c * sines)
                 cos[i], sin[i] = c * step_cos[i] - s * step_sin[i], s * step_cos[i] + c * step_sin[i]
         for i in range(n):
-            levels[row, places[i]] = level[i]
+            x = values[row, places[i]]
+            levels[row, places[i]] = below / n if x == lowest else 1 - above / n if x == highest else level[i]
     return levels
 
 

@@ -142,7 +142,13 @@ class ScoreSamples(SetChoice, Task[Resolved]):
         sets["q"] = pd.Series(false_discovery_control(tested) if len(tested) else [], tested.index, float)
         untested = "Results whose sets were found in these samples, and so are not tested against random sets"
         loose = f"Sets whose genes move together no more than random genes do (q > {_COHERENT_Q})"
+        told = f"Genes of the sets found in {chosen.dataset.release.label}: {sets['found'].sum():,} of "
+        told += f"{sets['genes'].sum():,}"
+        if len(tested):
+            together = (sets["q"] <= _COHERENT_Q).sum()
+            told += f". They move together more than random genes in {together:,} of {len(tested):,} sets"
         return sets, [
+            Note("genes_found", told),
             *counted("found_here", untested, circular),
             *counted("not_coherent", loose, sets.index[sets["q"] > _COHERENT_Q]),
         ]
