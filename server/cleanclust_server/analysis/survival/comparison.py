@@ -1,5 +1,6 @@
 """Everything that is said about the survival of one grouping, with a plain reason for each missing number."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -15,6 +16,7 @@ from cleanclust_server.analysis.survival.regression import levels_of, regress
 from cleanclust_server.analysis.work import SERIAL, Work
 
 SMALL_GROUP = 5
+EVERYONE = "all"
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,8 @@ class Comparison:
 
     cox_p: float
     cox_chi2_p: float
-    logrank_p: float
-    logrank_chi2_p: float
+    logrank_p: float | None
+    logrank_chi2_p: float | None
     concordance: float | None
     ph_p: float | None
     tables: dict[str, pd.DataFrame]
@@ -34,33 +36,44 @@ class Comparison:
 def compare_survival(
     time: Floats,
     event: Bools,
-    groups: pd.Series,
+    groups: pd.Series | None,
     covariates: pd.DataFrame,
     reference: str | None = None,
     work: Work = SERIAL,
+    strata: Ints | None = None,
+    measured: Collection[str] = (),
 ) -> Comparison:
-    """Compare `groups` (no value missing). Samples that lack a covariate leave the Cox model only."""
+    """Compare `groups` (no value missing) within `strata`. With no groups, fit the covariates alone.
+
+    Samples that lack a covariate leave the Cox model only. `measured` is as for `regress`.
+    """
+    strata = np.zeros(len(time), int) if strata is None else strata
+    if groups is None:
+        model = regress(time, event, None, covariates, None, work, strata, measured)
+        tables = describe_groups(time, event, np.zeros(len(time), int), [EVERYONE])
+        tables |= {"pairwise": _pairwise(time, event, strata, strata, [], work), "hazard_ratios": model.ratios}
+        return Comparison(model.p, model.chi2_p, None, None, model.concordance, model.ph_p, tables, model.notes)
     codes, names = levels_of(groups, "groups")
     if len(names) < 2:
         raise NotApplicable(
             f"There is only one group ({names[0]!r}) among the {len(codes):,} samples with an outcome, "
             "so there is nothing to compare. Use labels with at least two groups."
         )
-    overall = logrank_p(time, event, codes, work)
+    overall = logrank_p(time, event, codes, work, strata)
     if overall is None:
         raise NotApplicable(
             "No event tells the groups apart: at each one, either a single group is still followed or "
-            "everyone left has the event. Check the time column."
+            f"everyone left has the event. Check the time column{' and the strata' * bool(strata.any())}."
         )
     if reference is not None and reference not in names:
         raise InvalidInput(f"reference: {reference!r} is not one of the groups {examples(names, 20)}.")
-    tables = _describe(time, event, codes, names)
-    tables["pairwise"] = _pairwise(time, event, codes, names, work)
+    tables = describe_groups(time, event, codes, names)
+    tables["pairwise"] = _pairwise(time, event, codes, strata, names, work)
     summary = tables["groups"]
     notes = small_groups(summary["group"][summary["small"]])
-    tail = float(chi_square_logrank(time, event, codes[None])[0])
+    tail = float(chi_square_logrank(time, event, codes[None], strata)[0])
 
-    model = regress(time, event, groups, covariates, reference, work)
+    model = regress(time, event, groups, covariates, reference, work, strata, measured)
     tables["hazard_ratios"] = model.ratios
     return Comparison(
         model.p, model.chi2_p, overall, tail, model.concordance, model.ph_p, tables, notes + model.notes
@@ -75,7 +88,8 @@ def small_groups(names: pd.Series) -> list[Note]:
     return [Note("small_groups", message, tuple(map(str, names)))]
 
 
-def _describe(time: Floats, event: Bools, codes: Ints, names: list[str]) -> dict[str, pd.DataFrame]:
+def describe_groups(time: Floats, event: Bools, codes: Ints, names: list[str]) -> dict[str, pd.DataFrame]:
+    """The tables `groups`, `curves` and `at_risk`."""
     curves, groups, at_risk = [], [], []
     ticks = kaplan_meier.round_times(time.max())
     for code, name in enumerate(names):
@@ -94,15 +108,14 @@ def _describe(time: Floats, event: Bools, codes: Ints, names: list[str]) -> dict
     }
 
 
-def _pairwise(time: Floats, event: Bools, codes: Ints, names: list[str], work: Work) -> pd.DataFrame:
+def _pairwise(time: Floats, event: Bools, codes: Ints, strata: Ints, names: list[str], work: Work) -> pd.DataFrame:
     rows = []
     for a, b in combinations(range(len(names)), 2):
         work.check()
         both = (codes == a) | (codes == b)
-        rows.append(
-            (names[a], names[b], logrank_p(time[both], event[both], (codes[both] == b).astype(int), work))
-        )
-    table = pd.DataFrame(rows, columns=["a", "b", "p"]).astype({"p": "Float64"})
+        p = logrank_p(time[both], event[both], (codes[both] == b).astype(int), work, strata[both])
+        rows.append((names[a], names[b], p))
+    table = pd.DataFrame(rows, columns=["a", "b", "p"]).astype({"a": "str", "b": "str", "p": "Float64"})
     # Holm's steps.
     tested = table["p"].dropna().sort_values()
     table["p_adjusted"] = (tested * np.arange(len(tested), 0, -1)).cummax().clip(upper=1)

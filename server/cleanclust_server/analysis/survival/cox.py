@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from cleanclust_server.analysis.survival.logrank import chi_square_p
 from cleanclust_server.analysis.work import SERIAL, Work
 
 # On a coefficient's way to infinity the information falls with the gradient, so its standard error (per
-# `_standardised` unit of the column) ends in the thousands. Finite ones stay near 1 or below.
+# `robust_scaled` unit of the column) ends in the thousands. Finite ones stay near 1 or below.
 _GRADIENT_TOLERANCE = 1e-8
 _DIVERGED_ERROR = 100
 _LEAST_INFORMATION = 1e-12  # keeps the inverse finite on that way
@@ -39,24 +40,27 @@ class CoxFit:
     risk: Floats
 
 
-def fit_cox(time: Floats, event: Bools, design: Floats, work: Work = SERIAL) -> CoxFit:
-    """Fit the columns of `design` (samples x columns, possibly none)."""
-    from scipy.optimize import minimize
-
-    at_risk = design[time >= time[event].min()]
+def fit_cox(
+    time: Floats, event: Bools, design: Floats, work: Work = SERIAL, strata: Ints | None = None
+) -> CoxFit:
+    """Fit the columns of `design` (samples x columns, possibly none). Each stratum has its own baseline."""
+    strata = np.zeros(len(time), int) if strata is None else strata
+    at_risk = _contrasts(time, event, design, strata)
     estimable = _independent(at_risk)
     confounded = _confounded(at_risk, estimable)
     coefficients, errors = np.zeros(design.shape[1]), np.full(design.shape[1], np.inf)
     if not estimable.any():
         return CoxFit(coefficients, errors, estimable, estimable, confounded, 0.0, np.zeros(len(time)))
-    standard, scale = _standardised(design[:, estimable])
-    order = np.lexsort((event, -time))
+    from scipy.optimize import minimize
+
+    standard, scale = robust_scaled(design[:, estimable])
+    order = np.lexsort((event, -time, strata))
     ordered = time[order], event[order], standard.take(order, axis=0)
 
     @lru_cache(1)
     def likelihood(*point: float) -> tuple[float, Floats, Floats]:
         work.check()
-        return partial_likelihood(*ordered, ordered[2] @ np.array(point), np.ones(len(time)))
+        return _over_strata(strata[order], *ordered, ordered[2] @ np.array(point), np.ones(len(time)))
 
     start = np.zeros(len(scale))
     # Plain Newton steps overshoot when a group has no events.
@@ -81,7 +85,24 @@ def fit_cox(time: Floats, event: Bools, design: Floats, work: Work = SERIAL) -> 
     return CoxFit(coefficients, errors, estimable, finite, confounded, gain, risk)
 
 
-def _standardised(design: Floats) -> tuple[Floats, Floats]:
+def _over_strata(strata: Ints, *samples: Any) -> tuple[float, Floats, Floats]:
+    """`partial_likelihood`, summed over strata whose samples stand together."""
+    cuts = np.flatnonzero(np.diff(strata)) + 1
+    parts = map(partial_likelihood, *(np.split(column, cuts) for column in samples))
+    value, score, information = map(sum, zip(*parts, strict=True))
+    return value, score, information
+
+
+def _contrasts(time: Floats, event: Bools, design: Floats, strata: Ints) -> Floats:
+    """All that the model sees: the rows that are at risk at some event, less the first of their stratum."""
+    earliest = np.full(strata.max() + 1, np.inf)
+    np.minimum.at(earliest, strata[event], time[event])
+    at_risk = time >= earliest[strata]
+    _, firsts, stratum = np.unique(strata[at_risk], return_index=True, return_inverse=True)
+    return design[at_risk] - design[at_risk][firsts[stratum]]
+
+
+def robust_scaled(design: Floats) -> tuple[Floats, Floats]:
     """The columns, none constant, centred and scaled by the median and MAD of their distinct values.
 
     Also returns those scales. One extreme value would set a standard deviation, and shrink the rest to 0.
@@ -129,42 +150,36 @@ def likelihood_ratio_p(full: CoxFit, reduced: CoxFit | None = None) -> float | N
     return float(chi_square_p(2 * gain, freedom)) if freedom else None
 
 
-def concordance(time: Floats, event: Bools, risk: Floats) -> float | None:
-    """Harrell's C: of the pairs whose order is known, the share in which the higher risk failed first."""
-    order = np.lexsort((~event, time))
-    time, event, risk = time[order], event[order], risk[order]
-    agreement = pairs = 0.0
-    for when in np.unique(time[event]):
-        first, stop = np.searchsorted(time, when), np.searchsorted(time, when, side="right")
-        survivors = first + np.count_nonzero(event[first:stop])
-        signs = np.sign(np.subtract.outer(risk[first:survivors], risk[survivors:]))
-        agreement, pairs = agreement + signs.sum(), pairs + signs.size
-    return (1 + agreement / pairs) / 2 if pairs else None
+def time_drift(time: Floats, event: Bools) -> Floats:
+    """Each event's time on the Kaplan-Meier scale, centred. It is 0 for the censored."""
+    moments, moment, ties = np.unique(time[event], return_inverse=True, return_counts=True)
+    at_risk = len(time) - np.searchsorted(np.sort(time), moments)
+    survival = np.append(1, np.cumprod(1 - ties / at_risk))[moment]
+    drift = np.zeros(len(time))
+    drift[event] = survival.mean() - survival
+    return drift
 
 
 def proportional_hazards_p(
-    time: Floats, event: Bools, design: Floats, fit: CoxFit, terms: Sequence[Bools]
+    time: Floats, event: Bools, design: Floats, fit: CoxFit, terms: Sequence[Bools], strata: Ints
 ) -> list[float | None]:
     """For each term (a mask of columns), the score test that its effect drifts with time.
 
     This is Grambsch and Therneau's test on the Kaplan-Meier time scale, as in R's `cox.zph`.
     """
-    order = np.lexsort((event, -time))
+    order = np.lexsort((event, -time, strata))
     time, event, risk = time[order], event[order], fit.risk[order]
-    x = np.ascontiguousarray(_standardised(design[order][:, fit.estimable])[0])
-    moments, moment, ties = np.unique(time[event], return_inverse=True, return_counts=True)
-    at_risk = np.searchsorted(-time, -moments, side="right")
-    survival = np.append(1, np.cumprod(1 - ties / at_risk))[moment]
-    drift = np.zeros(len(time))
-    drift[event] = survival.mean() - survival
+    x = np.ascontiguousarray(robust_scaled(design[order][:, fit.estimable])[0])
+    drift = time_drift(time, event)
+    weighted = partial(_over_strata, strata[order], time, event, x, risk)
 
-    information = partial_likelihood(time, event, x, risk, np.ones(len(time)))[2]
+    information = weighted(np.ones(len(time)))[2]
     # An extreme value must not make the other columns' information look like rounding error.
     unit = np.sqrt(np.maximum(np.diag(information) / event.sum(), 1))
     x /= unit
-    _, score, cross = partial_likelihood(time, event, x, risk, drift)
+    _, score, cross = weighted(drift)
     inverse = np.linalg.pinv(information / np.outer(unit, unit), rtol=1e-7, hermitian=True)
-    variance = partial_likelihood(time, event, x, risk, drift**2)[2] - cross @ inverse @ cross
+    variance = weighted(drift**2)[2] - cross @ inverse @ cross
     found: list[float | None] = []
     for term in terms:
         if fit.confounded[term].any() and fit.confounded[~term].any():

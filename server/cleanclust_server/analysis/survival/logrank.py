@@ -1,6 +1,7 @@
 """The log-rank test, and Westfall and Young's correction for having tried many groupings."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import chdtrc
@@ -18,27 +19,32 @@ def chi_square_p(statistic: Floats | float, freedom: Ints | int) -> Floats:
     return np.where(np.greater(freedom, 0), np.maximum(tail, np.finfo(float).tiny), 1.0)
 
 
-def logrank_p(time: Floats, event: Bools, groups: Ints, work: Work = SERIAL) -> float | None:
+def logrank_p(
+    time: Floats, event: Bools, groups: Ints, work: Work = SERIAL, strata: Ints | None = None
+) -> float | None:
     """The p of no difference between `groups` (codes from 0). None if no event finds two of them at risk.
 
     It is the chi-square tail, or comes from permutations where a group expects few events.
     """
-    order = np.lexsort((groups, event, -time))
-    time, event, groups = time[order], event[order], groups[order].astype(np.int32)
+    strata = np.zeros(len(time), int) if strata is None else strata
+    order = np.lexsort((groups, event, -time, strata))
+    time, event, groups, strata = time[order], event[order], groups[order].astype(np.int32), strata[order]
+    statistics = partial(_statistics, time, event, strata)
     unmoved = np.arange(len(time))[None]
-    statistic, freedom = _statistics(time, event, groups[None], unmoved)
+    statistic, freedom = statistics(groups[None], unmoved)
     if not freedom[0, 0]:
         return None
-    if np.bincount(groups, expected_events(time, event)).min() >= FEW_EVENTS:
+    if np.bincount(groups, expected_events(time, event, strata=strata)).min() >= FEW_EVENTS:
         return float(chi_square_p(statistic, freedom)[0, 0])
-    return permutation_p(lambda shuffled: _statistics(time, event, shuffled, unmoved)[0][0], groups, work)
+    return permutation_p(lambda shuffled: statistics(shuffled, unmoved)[0][0], groups, strata, work)
 
 
-def chi_square_logrank(time: Floats, event: Bools, groupings: Ints) -> Floats:
+def chi_square_logrank(time: Floats, event: Bools, groupings: Ints, strata: Ints | None = None) -> Floats:
     """The chi-square tail of each row of `groupings`, as R's `survdiff` gives it. -1 is in no group."""
-    order = np.argsort(-time, kind="stable")
+    strata = np.zeros(len(time), int) if strata is None else strata
+    order = np.lexsort((-time, strata))
     codes = np.ascontiguousarray(groupings, np.int32)
-    return chi_square_p(*_statistics(time[order], event[order], codes, order[None]))[0]
+    return chi_square_p(*_statistics(time[order], event[order], strata[order], codes, order[None]))[0]
 
 
 def search_adjusted_p(
@@ -49,9 +55,9 @@ def search_adjusted_p(
     The real outcome counts as one shuffle, so no p is below 1 / (permutations + 1).
     """
     order = np.argsort(-time, kind="stable")
-    shared = time[order], event[order], np.array(groupings, np.int32, order="C")
+    shared = time[order], event[order], np.zeros(len(time), int), np.array(groupings, np.int32, order="C")
     observed = chi_square_p(*_statistics(*shared, order[None]))[0]
-    steps = len(groupings) * (len(time) + int(event.sum()) * (int(shared[2].max()) + 1) ** 2)
+    steps = len(groupings) * (len(time) + int(event.sum()) * (int(shared[3].max()) + 1) ** 2)
     blocks = spans(permutations, int(np.clip(_BLOCK_STEPS // steps, 1, 250)))
     bests = work.map(_best_p, blocks, *shared, seed, stage="Permuting outcomes", remote=True)
     best = np.sort(np.concatenate(bests))
@@ -59,17 +65,17 @@ def search_adjusted_p(
     return (1 + np.searchsorted(best, observed * (1 + 1e-9), side="right")) / (permutations + 1)
 
 
-def _best_p(time: Floats, event: Bools, groupings: Ints, seed: int, block: range) -> Floats:
+def _best_p(time: Floats, event: Bools, strata: Ints, groupings: Ints, seed: int, block: range) -> Floats:
     owners = block_rng(seed, block.start).permuted(np.tile(np.arange(len(time)), (len(block), 1)), axis=1)
-    return chi_square_p(*_statistics(time, event, groupings, owners)).min(axis=1)
+    return chi_square_p(*_statistics(time, event, strata, groupings, owners)).min(axis=1)
 
 
 @kernel()
-def _statistics(time: Floats, event: Bools, groupings: Ints, owners: Ints) -> tuple[Floats, Ints]:
+def _statistics(time: Floats, event: Bools, strata: Ints, groupings: Ints, owners: Ints) -> tuple[Floats, Ints]:
     """Chi-square and degrees of freedom, each shuffles x groupings.
 
-    Outcomes come latest first, and in shuffle s the outcome i belongs to the sample `owners[s, i]`.
-    A sample of group -1 is passed over.
+    Outcomes come by stratum and then latest first, and in shuffle s the outcome i belongs to the sample
+    `owners[s, i]`. A sample of group -1 is passed over.
     """
     statistic = np.zeros((len(owners), len(groupings)))
     freedom = np.zeros((len(owners), len(groupings)), np.int64)
@@ -86,7 +92,8 @@ def _statistics(time: Floats, event: Bools, groupings: Ints, owners: Ints) -> tu
                     at_risk[group] += 1
                     excess[group] += event[at]
                     events += event[at]
-                if events and (at + 1 == len(time) or time[at + 1] != time[at]):
+                last = at + 1 == len(time) or strata[at + 1] != strata[at]
+                if events and (last or time[at + 1] != time[at]):
                     weight = events * (everyone - events) / (max(everyone - 1, 1) * everyone * everyone)
                     for a in range(size):
                         excess[a] -= events * at_risk[a] / everyone
@@ -94,6 +101,8 @@ def _statistics(time: Floats, event: Bools, groupings: Ints, owners: Ints) -> tu
                         for b in range(a):
                             covariance[a, b] -= weight * at_risk[a] * at_risk[b]
                     events = 0
+                if last:
+                    at_risk[:], everyone = 0, 0
             statistic[shuffle, tried], freedom[shuffle, tried] = _quadratic_form(excess, covariance)
     return statistic, freedom
 

@@ -1,5 +1,6 @@
 """The Cox model of groups and covariates, as hazard ratios with a plain reason for each that is missing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,9 +9,9 @@ import pandas as pd
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
+from cleanclust_server.analysis.survival.concordance import concordances
 from cleanclust_server.analysis.survival.cox import (
     CoxFit,
-    concordance,
     fit_cox,
     indicators,
     likelihood_ratio_p,
@@ -29,7 +30,10 @@ _RATIO_COLUMNS = ["hazard_ratio", "lower", "upper", "p", "ph_p"]
 
 @dataclass(frozen=True)
 class Regression:
-    """`p` is that of adding the groups to the covariates, and `chi2_p` its plain chi-square tail."""
+    """`p` is that of adding the groups to the covariates, or of the whole model if it has no groups.
+
+    `chi2_p` is its plain chi-square tail.
+    """
 
     p: float
     chi2_p: float
@@ -40,10 +44,10 @@ class Regression:
 
 
 @dataclass(frozen=True)
-class _Term:
+class Term:
     """One variable's columns of the design: one for a number, or one for each level but the reference.
 
-    `events` counts those of each level, the reference included.
+    `events` counts those of each level, the reference included. A number's ratio is `per` unit or SD.
     """
 
     variable: str
@@ -51,51 +55,81 @@ class _Term:
     levels: list[str]
     reference: str = ""
     events: dict[str, int] = field(default_factory=dict)
+    per: str = ""
 
 
 def regress(
-    time: Floats, event: Bools, groups: pd.Series, covariates: pd.DataFrame, reference: str | None, work: Work
+    time: Floats,
+    event: Bools,
+    groups: pd.Series | None,
+    covariates: pd.DataFrame,
+    reference: str | None,
+    work: Work,
+    strata: Ints,
+    measured: Collection[str] = (),
 ) -> Regression:
-    """Fit the samples that have every covariate."""
+    """Fit the samples that have every covariate. Those that are `measured` count in standard deviations."""
     complete = covariates.notna().all(axis=1).to_numpy()
-    names = levels_of(groups, "groups")[1]
     notes = counted(
-        "no_covariate", "Samples left out of the Cox model for lack of a covariate", groups.index[~complete]
+        "no_covariate",
+        "Samples left out of the Cox model for lack of a covariate",
+        covariates.index[~complete],
     )
-    time, event, groups, covariates = time[complete], event[complete], groups[complete], covariates[complete]
-    if not event.any():
-        raise NotApplicable(
-            "No sample with an event has all the covariates. Leave out those that are often missing."
+    time, event, strata, covariates = time[complete], event[complete], strata[complete], covariates[complete]
+    terms = covariate_terms(covariates, event, measured)
+    if groups is not None:
+        terms.append(_factor("group", groups[complete], event, reference))
+        modelled = (*terms[-1].levels, terms[-1].reference)
+        absent = [name for name in levels_of(groups, "groups")[1] if name not in modelled]
+        notes += counted(
+            "group_not_modelled", "Groups with no hazard ratio, as no sample has all the covariates", absent
         )
-    terms = [_covariate(covariates[name], event) for name in covariates.columns]
-    terms.append(_factor("group", groups, event, reference))
-    absent = [name for name in names if name not in (*terms[-1].levels, terms[-1].reference)]
-    notes += counted(
-        "group_not_modelled", "Groups with no hazard ratio, as no sample has all the covariates", absent
-    )
-    notes += [note for term in terms for note in _lookalikes(term)]
+    notes += [note for term in terms for note in lookalikes(term)]
     design = np.hstack([term.design for term in terms])
     owner = np.repeat(np.arange(len(terms)), [len(term.levels) for term in terms])
     masks = [owner == at for at in range(len(terms))]
-    fit = fit_cox(time, event, design, work)
-    reduced = fit_cox(time, event, design[:, ~masks[-1]], work)
-    chi2_p = likelihood_ratio_p(fit, reduced)
-    if chi2_p is None:
-        raise NotApplicable(
-            f"The covariates {examples(covariates.columns)} already determine the groups, among the samples "
-            "that have them all, so the groups can add nothing. Leave out the covariate that repeats them."
-        )
-    cox_p = checked_cox_p(chi2_p, time, event, levels_of(groups, "groups")[0], reduced.risk, work)
-    *drifts, ph_p = proportional_hazards_p(time, event, design, fit, [*masks, owner >= 0])
+    fit = fit_cox(time, event, design, work, strata)
+    if groups is None:
+        cox_p = chi2_p = likelihood_ratio_p(fit)
+        if cox_p is None or chi2_p is None:
+            raise NotApplicable(
+                f"covariates: {examples(covariates.columns)} never differ among the samples at risk"
+                f"{' in one stratum' * bool(strata.any())}, so there is nothing to fit."
+            )
+        if len(terms) == 1 and terms[0].events:  # The model is that of groups, and has their weakness.
+            codes = levels_of(covariates.iloc[:, 0], "covariates")[0]
+            cox_p = checked_cox_p(chi2_p, time, event, codes, np.zeros(len(time)), strata, work)
+    else:
+        reduced = fit_cox(time, event, design[:, ~masks[-1]], work, strata)
+        chi2_p = likelihood_ratio_p(fit, reduced)
+        if chi2_p is None:
+            raise NotApplicable(
+                f"The covariates {examples(covariates.columns)} already determine the groups, among the "
+                "samples that have them all, so the groups can add nothing. Leave out the covariate that "
+                "repeats them."
+            )
+        codes = levels_of(groups[complete], "groups")[0]
+        cox_p = checked_cox_p(chi2_p, time, event, codes, reduced.risk, strata, work)
+    *drifts, ph_p = proportional_hazards_p(time, event, design, fit, [*masks, owner >= 0], strata)
     parts = [_ratios(term, fit, mask, drift) for term, mask, drift in zip(terms, masks, drifts, strict=True)]
-    ratios = pd.concat([parts[-1], *parts[:-1]], ignore_index=True)
+    ratios = pd.concat(parts if groups is None else [parts[-1], *parts[:-1]], ignore_index=True)
     notes += [Note("no_hazard_ratio", note) for note in ratios["note"].unique() if note]
     if drifting := [
         term.variable for term, p in zip(terms, drifts, strict=True) if p is not None and p < 0.05
     ]:
         message = f"Hazards may not be proportional for {examples(drifting)}: its ratios average over time"
         notes.append(Note("not_proportional", message, tuple(drifting)))
-    return Regression(cox_p, chi2_p, concordance(time, event, fit.risk), ph_p, ratios, notes)
+    [concordance] = concordances(time, event, strata, fit.risk[None]).tolist()
+    return Regression(cox_p, chi2_p, None if np.isnan(concordance) else concordance, ph_p, ratios, notes)
+
+
+def covariate_terms(covariates: pd.DataFrame, event: Bools, measured: Collection[str] = ()) -> list[Term]:
+    """The terms of covariates in which no value is missing."""
+    if not event.any():
+        raise NotApplicable(
+            "No sample with an event has all the covariates. Leave out those that are often missing."
+        )
+    return [_covariate(covariates[name], event, name in measured) for name in covariates.columns]
 
 
 def levels_of(values: pd.Series, what: str) -> tuple[Ints, list[str]]:
@@ -112,7 +146,7 @@ def levels_of(values: pd.Series, what: str) -> tuple[Ints, list[str]]:
     return pd.Index(names).get_indexer(pd.Index(text)), names
 
 
-def _lookalikes(term: _Term) -> list[Note]:
+def lookalikes(term: Term) -> list[Note]:
     """Levels that may be one, typed in two ways. They stay apart: genotypes, for one, differ only in case."""
     levels = pd.Series([term.reference, *term.levels])
     plain = levels.str.normalize("NFKC").str.casefold().str.replace(r"[\s._]", "", regex=True)
@@ -126,7 +160,7 @@ def usual_reference(codes: Ints, event: Bools) -> int:
     return int(np.argmax(np.bincount(codes) * (np.bincount(codes, event) > 0)))
 
 
-def _factor(variable: str, values: pd.Series, event: Bools, reference: str | None = None) -> _Term:
+def _factor(variable: str, values: pd.Series, event: Bools, reference: str | None = None) -> Term:
     codes, names = levels_of(values, f"covariates ({variable!r})")
     events = dict(zip(names, np.bincount(codes[event], minlength=len(names)).tolist(), strict=True))
     base = usual_reference(codes, event)
@@ -138,10 +172,10 @@ def _factor(variable: str, values: pd.Series, event: Bools, reference: str | Non
             )
         base = names.index(reference)
     others = [code for code in range(len(names)) if code != base]
-    return _Term(variable, indicators(codes, others), [names[code] for code in others], names[base], events)
+    return Term(variable, indicators(codes, others), [names[code] for code in others], names[base], events)
 
 
-def _covariate(values: pd.Series, event: Bools) -> _Term:
+def _covariate(values: pd.Series, event: Bools, measured: bool) -> Term:
     name = str(values.name)
     if values.nunique() < 2:
         raise NotApplicable(
@@ -149,8 +183,13 @@ def _covariate(values: pd.Series, event: Bools) -> _Term:
         )
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float)
     words = values[~np.isfinite(numbers)]
+    if words.empty and len(np.unique(numbers)) == 2 and not measured:
+        low, high = as_text(pd.Series(np.unique(numbers)))
+        upper = numbers == numbers.max()
+        events = {low: int(event[~upper].sum()), high: int(event[upper].sum())}
+        return Term(name, upper[:, None].astype(float), [high], low, events)
     if words.empty:
-        return _Term(name, numbers[:, None], [""])
+        return Term(name, numbers[:, None], [""], per="SD" if measured else "unit")
     if len(np.unique(numbers[np.isfinite(numbers)])) > 10:
         raise InvalidInput(
             f"covariates: {name!r} looks like a measurement, but also holds {examples(words.unique())} "
@@ -160,7 +199,7 @@ def _covariate(values: pd.Series, event: Bools) -> _Term:
     return _factor(name, values, event)
 
 
-def _ratios(term: _Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd.DataFrame:
+def _ratios(term: Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd.DataFrame:
     rows = []
     for level, at in zip(term.levels, np.flatnonzero(columns), strict=True):
         effect, error = fit.coefficients[at], fit.errors[at]
@@ -168,6 +207,8 @@ def _ratios(term: _Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd
         reason = ""
         if term.events.get(level) == 0:
             reason = "it has no events, so the estimate diverges towards 0"
+        elif term.events.get(term.reference) == 0:
+            reason = f"its reference {term.reference!r} has no events, so the estimate diverges"
         elif fit.confounded[at] or not fit.estimable[at]:
             reason = "it cannot be told apart from the other variables"
         elif not fit.finite[at]:
@@ -187,6 +228,6 @@ def _ratios(term: _Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd
                 lower, upper, p = min(lower, low), max(upper, high), max(p, exact)
             numbers = [ratio, lower, upper, p]
         note = reason and f"No hazard ratio for {subject}: {reason}"
-        rows.append((term.variable, level, term.reference, *numbers, drift, note))
-    table = pd.DataFrame(rows, columns=["variable", "level", "reference", *_RATIO_COLUMNS, "note"])
+        rows.append((term.variable, level, term.reference, term.per, *numbers, drift, note))
+    table = pd.DataFrame(rows, columns=["variable", "level", "reference", "per", *_RATIO_COLUMNS, "note"])
     return table.astype(dict.fromkeys(_RATIO_COLUMNS, "Float64"))
