@@ -3,10 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from cleanclust.errors import NotApplicable, examples
+from cleanclust.notes import Note, counted
 from cleanclust_ingest.clinical.table import barcode_fields, is_id_name, patient_column
 
 from ..analysis.kernel import Bools, Floats
-from ..analysis.survival.outcomes import as_text
+from ..analysis.survival.outcomes import Outcome, as_text
+
+_FIRST_NORMAL_TYPE = 10  # of TCGA's sample types
+_NORMAL = r"(?i)normal|adjacent|non.?tumou?r|healthy"
 
 
 def find_patients(
@@ -23,6 +28,32 @@ def find_patients(
     if not name:
         return by_barcode, "barcode"
     return _patients(as_text(clinical[name])).fillna(by_barcode), repr(name)
+
+
+def without_normals(clinical: pd.DataFrame, outcome: Outcome) -> tuple[Bools, list[Note]]:
+    """Which samples' expression can stand for their patient: not normal tissue's, where there are tumours.
+
+    TCGA barcodes tell, and also put a primary tumour before a metastasis. Other signs are only refused.
+    """
+    samples, patients = clinical.index.to_series(), outcome.patients
+    fields = (barcode_fields(name)[3:4] for name in samples)
+    kinds = pd.Series([int(own[0]) if own else 0 for own in fields], samples.index)
+    kinds = kinds.where(~np.isnan(outcome.time))
+    normal = (kinds >= _FIRST_NORMAL_TYPE) & kinds.between(1, _FIRST_NORMAL_TYPE - 1).any()
+    other = (normal | (kinds > kinds.groupby(patients).transform("min"))) & (outcome.named_by != "sample")
+    counting = patients[~other & kinds.notna()]
+    if len(repeated := counting[counting.duplicated(keep=False)]):
+        for name, cells in [("sample", samples), *clinical.select_dtypes(exclude="number").items()]:
+            mixed = cells[repeated.index].str.contains(_NORMAL, na=False).groupby(repeated).nunique() > 1
+            if mixed.any():
+                raise NotApplicable(
+                    f"By {name!r}, a patient has both normal and other tissue: "
+                    f"{examples(repeated.index[repeated == mixed.idxmax()])}. Each patient counts once, "
+                    "so keep the samples that you mean with subset.",
+                    "split_patient",
+                )
+    what = "Normal tissue and a patient's later tumours (by barcode), left out"
+    return ~other.to_numpy(), counted("other_tissue", what, samples[other])
 
 
 def _patients(ids: "pd.Series[str]") -> "pd.Series[str]":

@@ -170,7 +170,7 @@ def _test(labels: Ints, outcome: Outcome, work: Work) -> tuple[dict[str, Any], s
     cox_p = likelihood_ratio_p(fit_cox(time, event, indicators(codes, range(1, len(sizes))), work))
     numbers = {
         "smallest_group": sizes.min(),
-        "cox_p": cox_p and checked_cox_p(cox_p, time, event, codes, np.zeros(len(rows)), work),
+        "cox_p": cox_p and checked_cox_p(cox_p, time, event, codes, np.zeros(len(rows)), 0 * codes, work),
         "logrank_p": p,
         "logrank_chi2_p": chi_square_logrank(time, event, codes[None])[0],
     }

@@ -1,6 +1,6 @@
 """Times and events, with each patient counted once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,21 @@ class Outcome:
     patients: "pd.Series[str]"
     named_by: str
     notes: list[Note]
+
+    def until(self, limit: float | None) -> "Outcome":
+        """Censored at `limit`. An event at the limit itself counts."""
+        if limit is None:
+            return self
+        later = self.time > limit
+        if not (self.event & (self.time <= limit)).any():
+            raise NotApplicable(
+                f"follow_up: there is no event by {limit:g}; the first is at "
+                f"{np.nanmin(self.time[self.event]):g}. Give the limit in the unit of the time column."
+            )
+        what = f"Follow-up was limited to {limit:g}. Samples whose later event counts as censored"
+        notes = counted("follow_up", what, self.patients.index[later & self.event])
+        time, event = np.minimum(self.time, limit), self.event & ~later
+        return replace(self, time=time, event=event, notes=self.notes + notes)
 
     def counted_rows(self, groups: Ints, covariates: pd.DataFrame | None = None) -> Ints:
         """One sample of each patient who has an outcome and a group (a code of 0 or more).

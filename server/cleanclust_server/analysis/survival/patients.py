@@ -1,0 +1,72 @@
+"""A cohort's patients as its Cox models see them, and the fit of any rows of values to their outcome."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cleanclust_server.analysis.kernel import Bools, Floats, Ints
+from cleanclust_server.analysis.survival.row_cox import RowCox
+from cleanclust_server.analysis.work import SERIAL, Work, spans
+
+# A block's arrays stay in the processor's cache.
+_CELLS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Patients:
+    """`samples` are their places among the dataset's, one for each patient who has an outcome.
+
+    `batches` has their codes. `time`, `event`, `design` and `strata` are of those who are `modelled`, who
+    have every covariate.
+    """
+
+    samples: Ints
+    batches: Ints
+    modelled: Bools
+    time: Floats
+    event: Bools
+    design: Floats
+    strata: Ints
+
+    @cached_property
+    def _model(self) -> RowCox:
+        return RowCox(self.time, self.event, self.design, self.strata)
+
+    def standardised(self, values: Floats) -> Floats:
+        """Rows x the dataset's samples as rows x modelled patients, in standard deviations within batches.
+
+        A row that is constant, or more than half missing, is all NaN.
+        """
+        return standardised(values[:, self.samples], self.batches)[:, self.modelled]
+
+    def fit(
+        self, values: Floats, rows: Ints | None = None, work: Work = SERIAL, checks: bool = True
+    ) -> dict[str, Floats]:
+        """`RowCox.fit`, per standard deviation, for some `rows` (or all) of rows x the dataset's samples."""
+        model, wanted = self._model, np.arange(len(values)) if rows is None else rows
+
+        def fit(block: range) -> dict[str, Floats]:
+            return model.fit(self.standardised(values[wanted[block.start : block.stop]]), checks)
+
+        size = max(4, _CELLS // (len(self.samples) + len(self.design.T) * int(self.event.sum())))
+        parts = work.map(fit, spans(len(wanted), size) or [range(0)], stage="Fitting Cox models")
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def standardised(values: Floats, batches: Ints) -> Floats:
+    """Each row less its batches' means, over its standard deviation. See `Patients.standardised`."""
+    values = values.astype(float)
+    missing = np.isnan(values)
+    count = values.shape[1] - missing.sum(axis=1)
+    values[missing] = 0
+    size = np.abs(values).max(axis=1)
+    for batch in np.unique(batches):
+        own = batches == batch if batches.any() else slice(None)
+        known = np.maximum((~missing[:, own]).sum(axis=1, keepdims=True), 1)
+        values[:, own] -= values[:, own].sum(axis=1, keepdims=True) / known
+    values[missing] = 0
+    deviation = np.sqrt(np.einsum("rs,rs->r", values, values) / np.maximum(count - 1, 1))
+    values /= np.where((deviation > 1e-12 * size) & (2 * count >= values.shape[1]), deviation, np.nan)[:, None]
+    values[missing] = np.nan
+    return values
