@@ -10,6 +10,7 @@ from .calls.comparison import ComparisonCalls
 from .calls.datasets import DatasetCalls
 from .calls.enrichment import EnrichmentCalls
 from .calls.lookups import LookupCalls
+from .calls.prognosis import PrognosisCalls
 from .calls.records import RecordCalls
 from .calls.scores import ScoreCalls
 from .calls.sources import SourceCalls
@@ -29,6 +30,7 @@ class Lab(
     ComparisonCalls,
     SubtypeCalls,
     SurvivalCalls,
+    PrognosisCalls,
     ScoreCalls,
     AdminCalls,
     RecordCalls,

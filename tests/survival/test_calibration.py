@@ -115,7 +115,9 @@ def test_cox_models_on_shuffled_groups(cohort, sizes, covariates):
     rows, tails, table = [], [], clinical(cohort)[covariates]
     groupings = shuffled_groups(sizes, 600)
     for groups in groupings:
-        model = regress(time, event, pd.Series(groups, table.index), table, None, SERIAL, np.zeros(len(time), int))
+        model = regress(
+            time, event, pd.Series(groups, table.index), table, None, SERIAL, np.zeros(len(time), int)
+        )
         smallest = model.ratios.iloc[len(sizes) - 2]
         rows.append({"cox_p": model.p, "ratio": smallest["p"], "ph_p": smallest["ph_p"]})
         tails.append(model.chi2_p)

@@ -33,3 +33,15 @@ def _fields(outcome: Any) -> dict[str, Any]:
         "outcomes: should be a list of names, of columns such as [('time', 'event')], or of dicts with "
         f"{examples(known, 10)}; got {repr(outcome)[:200]}."
     )
+
+
+def for_each_dataset(parameter: str, value: Any, names: list[str]) -> list[Any]:
+    """One value for each dataset. In a dict, a name without a version stands for any of its versions."""
+    if not isinstance(value, Mapping):
+        return [value] * len(names)
+    keys = [name if name in value else str(name).partition("@")[0] for name in names]
+    if strays := [key for key in value if key not in keys]:
+        raise InvalidInput(
+            f"{parameter}: {examples(strays)} is not among the datasets {examples(names, 20)}."
+        )
+    return [value.get(key) for key in keys]

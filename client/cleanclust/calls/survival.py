@@ -1,10 +1,9 @@
 """Testing survival."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Unpack
+from typing import Literal, Unpack
 
 from ..contract import build
-from ..errors import InvalidInput, examples
 from ..jobs import JobOptions
 from ..results import Result
 from ..results.dataset import Dataset
@@ -13,7 +12,7 @@ from ..v1 import dataset_pb2
 from ..v1 import survival_pb2 as pb
 from .base import Calls, job, reference
 from .groups import Labels, group_fields
-from .outcomes import Columns, EventValue, OneOutcome, outcome_messages
+from .outcomes import Columns, EventValue, OneOutcome, for_each_dataset, outcome_messages
 
 Outcomes = str | Sequence[OneOutcome]
 
@@ -110,19 +109,10 @@ class SurvivalCalls(Calls):
         entries = [
             build(pb.SweepDataset, dataset=name, k=own_k, outcomes=outcome_messages(own, patient=patient))
             for name, own_k, own in zip(
-                names, _each("k", k, names), _each("outcomes", outcomes, names), strict=True
+                names,
+                for_each_dataset("k", k, names),
+                for_each_dataset("outcomes", outcomes, names),
+                strict=True,
             )
         ]
         return self._run(pb.SweepRequest, locals(), datasets=entries)
-
-
-def _each(parameter: str, value: Any, names: list[str]) -> list[Any]:
-    """One value for each dataset. In a dict, a name without a version stands for any of its versions."""
-    if not isinstance(value, Mapping):
-        return [value] * len(names)
-    keys = [name if name in value else str(name).partition("@")[0] for name in names]
-    if strays := [key for key in value if key not in keys]:
-        raise InvalidInput(
-            f"{parameter}: {examples(strays)} is not among the datasets {examples(names, 20)}."
-        )
-    return [value.get(key) for key in keys]

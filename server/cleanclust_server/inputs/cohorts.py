@@ -32,7 +32,9 @@ class ModelChoice(Model):
         """The outcome, once no column is seen to have two parts in the model. `by` holds its groups."""
         outcome = self.outcome.of(dataset)
         for name in outcome.columns & {by, *self.covariates, *self.strata}:
-            raise InvalidInput(f"{name!r} is part of the outcome, so it cannot also explain it. Leave it out.")
+            raise InvalidInput(
+                f"{name!r} is part of the outcome, so it cannot also explain it. Leave it out."
+            )
         for name in {by, *self.covariates} & set(self.strata):
             raise InvalidInput(
                 f"strata: {name!r} is also in the model, where it is the same within each stratum. "
@@ -93,7 +95,9 @@ def load_cohort(dataset: StoredDataset, choice: ModelChoice) -> Cohort:
     modelled = covariates.join(strata).notna().all(axis=1).to_numpy()
     rows = samples[modelled]
     for name in batches:
-        notes.append(Note("batch_covariate", f"The unadjusted values were fitted, with {name!r} in the model"))
+        notes.append(
+            Note("batch_covariate", f"The unadjusted values were fitted, with {name!r} in the model")
+        )
         if name not in strata and clinical[name].iloc[rows].nunique() > 1:
             covariates[name] = "batch " + clinical[name]
     terms = covariate_terms(covariates[modelled], outcome.event[rows], measures.columns)

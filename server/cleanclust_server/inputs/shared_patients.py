@@ -52,7 +52,9 @@ def _outcomes_agree(pairs: pd.DataFrame, ours: pd.DataFrame, theirs: pd.DataFram
     if not same:
         return False
     shares = [side["end"].value_counts(normalize=True) for side in (ours, theirs)]
-    return bool(bdtrc(same - 1, len(pairs), (shares[0] * shares[1]).sum()) < (1e-3 if same == len(pairs) else 1e-6))
+    return bool(
+        bdtrc(same - 1, len(pairs), (shares[0] * shares[1]).sum()) < (1e-3 if same == len(pairs) else 1e-6)
+    )
 
 
 def _equal_values(first: Cohort, second: Cohort) -> np.ndarray:

@@ -51,8 +51,13 @@ def compare_survival(
     if groups is None:
         model = regress(time, event, None, covariates, None, work, strata, measured)
         tables = describe_groups(time, event, np.zeros(len(time), int), [EVERYONE])
-        tables |= {"pairwise": _pairwise(time, event, strata, strata, [], work), "hazard_ratios": model.ratios}
-        return Comparison(model.p, model.chi2_p, None, None, model.concordance, model.ph_p, tables, model.notes)
+        tables |= {
+            "pairwise": _pairwise(time, event, strata, strata, [], work),
+            "hazard_ratios": model.ratios,
+        }
+        return Comparison(
+            model.p, model.chi2_p, None, None, model.concordance, model.ph_p, tables, model.notes
+        )
     codes, names = levels_of(groups, "groups")
     if len(names) < 2:
         raise NotApplicable(
@@ -108,7 +113,9 @@ def describe_groups(time: Floats, event: Bools, codes: Ints, names: list[str]) -
     }
 
 
-def _pairwise(time: Floats, event: Bools, codes: Ints, strata: Ints, names: list[str], work: Work) -> pd.DataFrame:
+def _pairwise(
+    time: Floats, event: Bools, codes: Ints, strata: Ints, names: list[str], work: Work
+) -> pd.DataFrame:
     rows = []
     for a, b in combinations(range(len(names)), 2):
         work.check()

@@ -19,13 +19,19 @@ def concordances(time: Floats, event: Bools, strata: Ints, risks: Floats) -> Flo
 
 
 @kernel()
-def _count_pairs(time: Floats, event: Bools, strata: Ints, risks: Floats, ranked: Ints, found: Floats) -> None:
+def _count_pairs(
+    time: Floats, event: Bools, strata: Ints, risks: Floats, ranked: Ints, found: Floats
+) -> None:
     """Add up each row's agreeing pairs and all its pairs. Samples come latest first, the censored first.
 
     A Fenwick tree counts, by the rank of their risk, those who are known to have lived longer.
     """
     count = len(time)
-    rank, tree, equal = np.empty(count, np.int64), np.empty(count + 1, np.int64), np.empty(count + 1, np.int64)
+    rank, tree, equal = (
+        np.empty(count, np.int64),
+        np.empty(count + 1, np.int64),
+        np.empty(count + 1, np.int64),
+    )
     for row in range(len(risks)):
         level, last = 0, np.nan
         for at in ranked[row]:

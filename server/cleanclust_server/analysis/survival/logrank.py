@@ -71,7 +71,9 @@ def _best_p(time: Floats, event: Bools, strata: Ints, groupings: Ints, seed: int
 
 
 @kernel()
-def _statistics(time: Floats, event: Bools, strata: Ints, groupings: Ints, owners: Ints) -> tuple[Floats, Ints]:
+def _statistics(
+    time: Floats, event: Bools, strata: Ints, groupings: Ints, owners: Ints
+) -> tuple[Floats, Ints]:
     """Chi-square and degrees of freedom, each shuffles x groupings.
 
     Outcomes come by stratum and then latest first, and in shuffle s the outcome i belongs to the sample

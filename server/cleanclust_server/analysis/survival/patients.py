@@ -67,6 +67,8 @@ def standardised(values: Floats, batches: Ints) -> Floats:
         values[:, own] -= values[:, own].sum(axis=1, keepdims=True) / known
     values[missing] = 0
     deviation = np.sqrt(np.einsum("rs,rs->r", values, values) / np.maximum(count - 1, 1))
-    values /= np.where((deviation > 1e-12 * size) & (2 * count >= values.shape[1]), deviation, np.nan)[:, None]
+    values /= np.where((deviation > 1e-12 * size) & (2 * count >= values.shape[1]), deviation, np.nan)[
+        :, None
+    ]
     values[missing] = np.nan
     return values

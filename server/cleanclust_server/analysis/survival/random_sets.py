@@ -86,7 +86,9 @@ def _count(cohorts: Sequence[_Genes], observed: Floats, seed: int, block: range)
             counts = _sums(own.present, *ends[0]) + _sums(own.present, *ends[1])
             scores /= np.where(counts > 0, counts, np.nan)
         fit = own.patients.fit(scores.reshape(-1, scores.shape[2]), checks=False)
-        fits.append({name: column.reshape(len(block), -1)[:, own.shape_of].ravel() for name, column in fit.items()})
+        fits.append(
+            {name: column.reshape(len(block), -1)[:, own.shape_of].ravel() for name, column in fit.items()}
+        )
     z = np.abs(pool(fits)["z"]).reshape(len(block), -1)
     # The margin makes the set itself count, where it is drawn, though these sums are in single precision.
     return np.array([(z >= observed * (1 - 1e-5)).sum(axis=0), (~np.isnan(z)).sum(axis=0)])

@@ -23,7 +23,7 @@ from cleanclust_server.analysis.survival.outcomes import as_text
 from cleanclust_server.analysis.work import Work
 
 MOST_LEVELS = 50
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 _LARGEST_LOG_RATIO = np.log(1e9)
 _RATIO_COLUMNS = ["hazard_ratio", "lower", "upper", "p", "ph_p"]
 
@@ -213,11 +213,11 @@ def _ratios(term: Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd.
             reason = "it cannot be told apart from the other variables"
         elif not fit.finite[at]:
             reason = "it separates earlier events from later ones completely, so the estimate diverges"
-        elif abs(effect) + _Z_95 * error > _LARGEST_LOG_RATIO:
+        elif abs(effect) + Z_95 * error > _LARGEST_LOG_RATIO:
             reason = "its interval passes a billion" + ("" if level else "; give it in smaller units")
         numbers: list[float | None] = [None] * 4
         if not reason:
-            ratio, lower, upper = np.exp(effect + _Z_95 * error * np.array([0, -1, 1]))
+            ratio, lower, upper = np.exp(effect + Z_95 * error * np.array([0, -1, 1]))
             p = float(chi_square_p((effect / error) ** 2, 1))
             if (
                 level

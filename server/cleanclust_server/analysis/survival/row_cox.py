@@ -1,4 +1,4 @@
-"""One Cox model (Efron's ties) for each row of a matrix, with shared covariates and strata, all fitted at once.
+"""One Cox model (Efron's ties) for each row of a matrix, all at once, with shared covariates and strata.
 
 Arrays are samples x rows, so that each step is one pass over many models. A missing value gives its sample
 no weight in that row's model.
@@ -49,11 +49,13 @@ class RowCox:
         self._events = np.flatnonzero(event)
         self._drift = time_drift(time, event)[event, None]
 
-        # Latest first, a bin of censored samples and one of tied events alternate: a risk set is a running sum.
+        # Latest first, bins of censored samples and of tied events alternate: a risk set is a running sum.
         moved = np.append(True, (np.diff(time[event]) != 0) | (np.diff(strata[event]) != 0))
         self._moment, self._firsts = np.cumsum(moved) - 1, np.flatnonzero(moved)
         following = np.minimum(np.searchsorted(self._events, np.arange(len(time))), len(moved) - 1)
-        self._at_risk = (self._events[following] >= np.arange(len(time))) & (strata[event][following] == strata)
+        self._at_risk = (self._events[following] >= np.arange(len(time))) & (
+            strata[event][following] == strata
+        )
         self._bin = 2 * self._moment[following] + event
         binned = np.flatnonzero(self._at_risk)
         shape = 2 * len(self._firsts), len(time)

@@ -1,0 +1,1 @@
+"""Genes and sets against outcome, within cohorts and pooled over them."""
