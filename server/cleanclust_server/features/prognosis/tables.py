@@ -41,7 +41,8 @@ def pooled_table(fits: Sequence[Fit]) -> pd.DataFrame:
     }
     totals = {"cohorts": pooled["cohorts"]} | {name: each.sum(axis=0) for name, each in counts.items()}
     table = pd.DataFrame(with_ratios(totals | pooled))
-    table.insert(list(table).index("p") + 1, "q", q_values(pooled["p"]))
+    tested = table["p"].dropna()
+    table.insert(list(table).index("p") + 1, "q", pd.Series(q_values(tested.to_numpy()), tested.index))
     added = np.nansum(counts["events"] * np.array([fit["added_concordance"] for fit in fits]), axis=0)
     return table.assign(added_concordance=added / table["events"].where(table["events"] > 0))
 
