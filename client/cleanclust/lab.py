@@ -8,6 +8,7 @@ from .calls.clean import CleanCalls
 from .calls.clustering import ClusteringCalls
 from .calls.comparison import ComparisonCalls
 from .calls.datasets import DatasetCalls
+from .calls.differential import DifferentialCalls
 from .calls.enrichment import EnrichmentCalls
 from .calls.lookups import LookupCalls
 from .calls.prognosis import PrognosisCalls
@@ -27,6 +28,7 @@ class Lab(
     ClusteringCalls,
     CleanCalls,
     EnrichmentCalls,
+    DifferentialCalls,
     ComparisonCalls,
     SubtypeCalls,
     SurvivalCalls,

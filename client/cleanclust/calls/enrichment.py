@@ -7,7 +7,8 @@ import numpy as np
 
 from ..connection import Connection
 from ..contract import build
-from ..errors import InvalidInput, examples
+from ..errors import InvalidInput, NotApplicable, examples
+from ..results.differential import ChangedGenes, Differential
 from ..results.enrichment import Enrichment
 from ..v1 import enrichment_pb2 as pb
 from .base import Calls, reference, sends
@@ -31,7 +32,8 @@ class EnrichOptions(ListOptions, total=False):
 class EnrichmentCalls(Calls):
     @sends(
         pb.EnrichOptions,
-        genes="Entrez ids, symbols, Ensembl ids, or row ids of the background dataset, or their file.",
+        genes="Entrez ids, symbols, Ensembl ids, or row ids of the background dataset, or their file. "
+        "A differential result, or its `up` or `down`, brings the genes that it tested as the background.",
         id_column="In a table of genes, their column: its heading, or its number from 1.",
         header="Whether a file of genes starts with a heading. By default it is told from its ids.",
     )
@@ -46,7 +48,12 @@ class EnrichmentCalls(Calls):
         """
         connection = self._connection
         given = listed(connection, "genes", genes, **_reading(options))
-        request = pb.EnrichRequest(options=_message(connection, sets, options), genes=given.ids)
+        if not given.ids and _tested_by(genes):
+            raise NotApplicable(
+                f"genes: no gene of {_tested_by(genes)} passes the cutoff, so there is no list to test. "
+                "gsea needs no cutoff."
+            )
+        request = pb.EnrichRequest(options=_message(connection, sets, options, [genes]), genes=given.ids)
         found = connection.retrying(lambda: Enrichment(connection, connection.stream(request)))
         found.notes[:0] = given.notes
         return found
@@ -67,7 +74,10 @@ class EnrichmentCalls(Calls):
             )
         connection, reading = self._connection, _reading(options)
         given = [listed(connection, f"lists[{key!r}]", ids, **reading) for key, ids in keyed]
-        texts, message = [one.ids for one in given], _message(connection, sets, options)
+        texts, message = (
+            [one.ids for one in given],
+            _message(connection, sets, options, [ids for _, ids in keyed]),
+        )
 
         def requests() -> Iterator[pb.EnrichManyRequest]:
             request, size = pb.EnrichManyRequest(options=message), 0
@@ -90,10 +100,21 @@ def _reading(options: EnrichOptions) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name in ListOptions.__annotations__}
 
 
-def _message(connection: Connection, sets: Collections, options: EnrichOptions) -> pb.EnrichOptions:
+def _tested_by(genes: object) -> str | None:
+    if isinstance(genes, ChangedGenes):
+        return genes.result
+    return genes.id if isinstance(genes, Differential) else None
+
+
+def _message(
+    connection: Connection, sets: Collections, options: EnrichOptions, lists: list[Any]
+) -> pb.EnrichOptions:
     if unknown := set(options) - set(EnrichOptions.__annotations__):
         raise InvalidInput(f"{', '.join(sorted(unknown))}: this call has no such option.")
-    name, ids = background_fields(options.get("background"), connection, **_reading(options))
+    background = options.get("background")
+    if background is None and len(sources := set(map(_tested_by, lists))) == 1:
+        [background] = sources
+    name, ids = background_fields(background, connection, **_reading(options))
     special = {"background": name, "set_size": size_fields("set_size", options.get("set_size"))}
     fields = {key: value for key, value in options.items() if key not in ("id_column", "header")}
     message = build(pb.EnrichOptions, sets=reference(sets), **fields | special)

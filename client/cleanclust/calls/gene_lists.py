@@ -14,11 +14,12 @@ from ..connection import Connection
 from ..contract import build
 from ..errors import InvalidInput
 from ..list_files import ListFile, names_a_file
+from ..results.differential import Differential
 from ..v1 import lookup_pb2 as pb
 from ..wire import CHUNK_BYTES
 from .ids import id_texts
 
-Genes = Iterable[object] | os.PathLike[str]
+Genes = Iterable[object] | os.PathLike[str] | Differential
 _SAMPLED = 200
 
 
@@ -51,6 +52,8 @@ def is_file(genes: object) -> bool:
 
 def listed(connection: Connection, name: str, genes: object, **options: Unpack[ListOptions]) -> Listed:
     """The ids of the argument called `name`."""
+    if isinstance(genes, Differential):
+        return Listed(genes.significant(), [])
     if isinstance(genes, ListFile):
         own = ListOptions(id_column=genes.id_column, header=genes.header)
         return _read_file(connection, genes.path, options | own)

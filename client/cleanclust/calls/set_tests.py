@@ -7,11 +7,12 @@ import numpy as np
 
 from ..connection import Connection
 from ..errors import InvalidInput
+from ..results import Result
 from ..results.dataset import Dataset
 from .base import reference
 from .gene_lists import Genes, ListOptions, is_file, listed
 
-Background = str | Dataset | Genes
+Background = str | Dataset | Result | Genes
 SizeRange = tuple[int | None, int | None]
 
 
@@ -19,7 +20,7 @@ def background_fields(
     background: Background | None, connection: Connection, **options: Unpack[ListOptions]
 ) -> tuple[str | None, list[str]]:
     """A background's name and its list of ids, of which at most one is given."""
-    if background is None or (isinstance(background, str | Dataset) and not is_file(background)):
+    if background is None or (isinstance(background, str | Dataset | Result) and not is_file(background)):
         return reference(background), []
     if isinstance(background, int):
         raise InvalidInput("background: should be the genes themselves, not their number.")

@@ -29,8 +29,8 @@ class EnrichOptions(google.protobuf.message.Message):
     PIN_FIELD_NUMBER: builtins.int
     ENTREZ_FIELD_NUMBER: builtins.int
     background: builtins.str
-    """The genes that a list could have held: a dataset, a list, or genome for the protein-coding. It is required, as
-    every p depends on it.
+    """The genes that a list could have held: a dataset, a list, genome for the protein-coding, or the id of a
+    differential result for those that it tested. It is required, as every p depends on it.
     """
     species: builtins.str
     """The lists' species. By default the dataset's, or else the first collection's; a list in another species'

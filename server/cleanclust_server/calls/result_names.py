@@ -30,7 +30,7 @@ def result_id(call: Call, name: str, kinds: Sequence[str] = ()) -> str:
 
 
 def put_in_result_ids(call: Call, request: Message) -> None:
-    """Change each field that may name a result. Choices and collections keep their meaning."""
+    """Change each field that may name a result. Choices, collections and datasets keep their meaning."""
     for option, kinds in _naming_results(request.DESCRIPTOR):
         value = getattr(request, option.name)
         if option.field.message_type:
@@ -38,8 +38,9 @@ def put_in_result_ids(call: Call, request: Message) -> None:
                 put_in_result_ids(call, part)
             continue
         kept = {"", *option.rule.choices}
-        if "gene sets" in option.rule.names:
-            kept |= {release.name for release in call.store.releases if release.family == "sets"}
+        for input, family in (("gene sets", "sets"), ("dataset", "dataset")):
+            if input in option.rule.names:
+                kept |= {release.name for release in call.store.releases if release.family == family}
         names = list(value) if option.repeated else [value]
         ids = [name if normal_name(name) in kept else result_id(call, name, kinds) for name in names]
         if ids != names and option.repeated:

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
+from cleanclust.contract import providers
 from cleanclust.errors import InvalidInput, NotApplicable, examples
-from cleanclust.notes import Note
+from cleanclust.notes import Note, counted
 from cleanclust_ingest.species import species_name
 
 from ..analysis.annotation.collection import Collection, Texts
@@ -21,10 +22,10 @@ from ..analysis.annotation.id_forms import likely_cause
 from ..analysis.enrichment.eligible import Eligible, SizeRange, eligible_sets
 from ..analysis.kernel import Ints
 from ..parameters import Model, Ref
-from .datasets import StoredDataset, find_dataset
+from .datasets import StoredDataset, find_dataset, use_dataset
 from .gene_sets import StoredSets
 from .genes import GeneTable
-from .request import Inputs
+from .request import Inputs, StoredResult, is_result_id
 
 GENOME = "genome"
 
@@ -73,6 +74,8 @@ class Background:
     listed: list[str]
     key: Hashable
     entrez: bool = False
+    # A result that narrows the dataset to the rows that it tested.
+    ranking: StoredResult | None = None
 
     def load(self) -> Genes:
         return self.table.store.cache.get(("background", self.key), self._load)
@@ -83,6 +86,12 @@ class Background:
         mapped = (
             self.dataset.mapped if self.dataset else self.table.mapper.map(self.listed, trust_numbers=True)
         )
+        if self.ranking:
+            ranked = self.ranking[providers("gene ranking")[self.ranking.record.kind].table]
+            tested = pd.Index(mapped.ids).isin(ranked.reset_index()["id"])
+            lacking = mapped.ids[tested & ~mapped.found]
+            what = "Tested rows with no gene, left out of the background"
+            return Genes(mapped.gene_ids[tested], counted("background_ids_unmapped", what, lacking))
         if not (self.dataset or self.entrez):
             refuse_row_numbers("background", mapped)
         return Genes(mapped.gene_ids, [_of_background(note) for note in mapped.notes("Background ids")])
@@ -103,6 +112,12 @@ class SetTests(Model):
         return self
 
     def find_dataset(self, inputs: Inputs) -> StoredDataset | None:
+        if is_result_id(self.background):
+            result = inputs.result(self.background, "gene ranking", "background ranking")
+            releases = result.releases("dataset")
+            if len(releases) != 1 or result.summary.get("scale") == "scores":
+                raise InvalidInput(f"background: {result.id} did not test the genes of one dataset.")
+            return use_dataset(inputs, releases[0], "background")
         return (
             None if self.background in ("", GENOME) else find_dataset(inputs, self.background, "background")
         )
@@ -121,8 +136,10 @@ class SetTests(Model):
                 "give a dataset or a list of genes."
             )
         listed = hashlib.sha256("\0".join(self.background_genes).encode()).digest()
-        key = (table.key, dataset and dataset.release.id, listed, entrez)
-        return Background(table, dataset, self.background_genes, key, entrez)
+        id = self.background if is_result_id(self.background) else ""
+        ranking = StoredResult(table.store, table.store.result(id)) if id else None
+        key = (table.key, dataset and dataset.release.id, id, listed, entrez)
+        return Background(table, dataset, self.background_genes, key, entrez, ranking)
 
 
 @dataclass(frozen=True)

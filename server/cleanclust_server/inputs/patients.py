@@ -18,16 +18,15 @@ def find_patients(
     clinical: pd.DataFrame, named: str, time: Floats, event: Bools
 ) -> tuple["pd.Series[str]", str]:
     """Each sample's patient, and what told. The column `named` settles it; "sample" makes each its own."""
-    samples = clinical.index.to_series()
     if named == "sample":
-        return samples, "sample"
-    by_barcode = _patients(samples)
+        return patients_in(clinical, named), "sample"
+    by_barcode = patients_in(clinical, "")
     name = named or patient_column(clinical.columns)
     if not name and by_barcode.is_unique:
         name = _column_that_outcomes_follow(clinical[~np.isnan(time)], (time + 1j * event)[~np.isnan(time)])
     if not name:
         return by_barcode, "barcode"
-    return _patients(as_text(clinical[name])).fillna(by_barcode), repr(name)
+    return patients_in(clinical, name), repr(name)
 
 
 def without_normals(clinical: pd.DataFrame, outcome: Outcome) -> tuple[Bools, list[Note]]:
@@ -88,3 +87,17 @@ def _could_be_ids(cells: pd.Series, time: Floats) -> bool:
     # A patient's number is whole, is shared by few samples, and says little of the time.
     named = not (cells % 1 > 0).any() and 4 * cells.nunique() > len(cells) > 4 and timed.nunique() > 1
     return bool(named and not follows and abs(cells.corr(timed)) < 0.9)
+
+
+def person_column(names: "pd.Index[str]") -> str:
+    """The column that names patients, donors or subjects, if there is one."""
+    people = r"(?i)(subject|donor|individual|participant)([\W_]?id)?|case[\W_]?(submitter[\W_]?)?id"
+    return patient_column(names) or next(iter(names[names.astype("str").str.fullmatch(people)]), "")
+
+
+def patients_in(clinical: pd.DataFrame, named: str) -> "pd.Series[str]":
+    """Each sample's patient: by the column `named`, or else by barcode. "sample" makes each its own."""
+    samples = clinical.index.to_series()
+    if named == "sample":
+        return samples
+    return _patients(as_text(clinical[named])).fillna(_patients(samples)) if named else _patients(samples)

@@ -49,9 +49,7 @@ class SampleGroups:
         clinical, notes = self.dataset.clinical, self.notes
         labels: pd.Series[Any]
         if isinstance(self.source, StoredResult):
-            labels = group_numbers(self.source).reindex(clinical.index)
-            if names := self.source.summary.get("group_names"):
-                labels = as_text(labels).map(lambda number: names.get(number, number)).astype("str")
+            labels = group_labels(self.source, clinical.index)
         elif isinstance(self.source, File):
             labels, notes = _uploaded_labels(self.source, clinical.index, work)
             labels = as_text(labels)
@@ -84,12 +82,20 @@ class GroupChoice(Model):
         if self.dataset or not isinstance(source, StoredResult):
             return SampleGroups(find_dataset(inputs, self.dataset), source)
         if newest_clinical:
-            return _with_newest_clinical(inputs, source)
+            return with_newest_clinical(inputs, source)
         return SampleGroups(use_dataset(inputs, source.dataset), source)
 
 
 def group_numbers(result: StoredResult) -> "pd.Series[int]":
     return result["samples"].set_index("sample")["group"].astype("Int64")
+
+
+def group_labels(result: StoredResult, samples: "pd.Index[str]") -> "pd.Series[Any]":
+    """The name of each sample's group, or its number where the groups have no names."""
+    numbers = group_numbers(result).reindex(samples)
+    if names := result.summary.get("group_names"):
+        return as_text(numbers).map(lambda number: names.get(number, number)).astype("str")
+    return numbers
 
 
 def group_codes(labels: "pd.Series[Any]") -> tuple[list[Any], Ints]:
@@ -102,7 +108,7 @@ def group_codes(labels: "pd.Series[Any]") -> tuple[list[Any], Ints]:
     return names.tolist(), codes
 
 
-def _with_newest_clinical(inputs: Inputs, result: StoredResult) -> SampleGroups:
+def with_newest_clinical(inputs: Inputs, result: StoredResult) -> SampleGroups:
     """The newest version of the same values: a name can pass to other patients."""
     own = result.dataset
     versions = inputs.matching("dataset", own.name)

@@ -7,6 +7,7 @@ from cleanclust.views.files import needing_extra
 
 if TYPE_CHECKING:
     from . import comparison as comparison
+    from . import differential as differential
     from . import enrichment as enrichment
     from . import subtypes as subtypes
     from . import survival as survival

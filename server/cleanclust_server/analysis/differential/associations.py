@@ -14,7 +14,15 @@ from cleanclust_server.analysis.differential.moderated import moderated, q_value
 from cleanclust_server.analysis.kernel import Floats
 from cleanclust_server.analysis.work import Work
 
-COLUMNS = {"id": "str", "column": "str", "samples": int, "r2": float, "effect": float, "contrast": "str"}
+COLUMNS = {
+    "id": "str",
+    "column": "str",
+    "levels": int,
+    "samples": int,
+    "r2": float,
+    "effect": float,
+    "contrast": "str",
+}
 _ENOUGH_TO_NAME = 3
 _TIME = re.compile(r"(.*[\W_])?(time|futime|survival|follow.?up|days|months|years)([\W_].*)?", re.I)
 _NO_FOLLOW_UP = re.compile(r"(^|[\W_])(age|birth|point)($|[\W_])", re.I)
@@ -37,6 +45,7 @@ def associations(
     """Each row of `values` against each column of `traits`: `COLUMNS`, `p`, and `q` over the whole table.
 
     `effect` is the slope, or the difference that `contrast` names: with several levels, the widest.
+    `levels` is 0 for a number.
     """
     matrix, ids = values.to_numpy(float), values.index.to_numpy(object)
     parts, confounded, unfit = [], [], []
@@ -51,7 +60,16 @@ def associations(
             continue
         tests = moderated(plain_rows(matrix, design), design, work)
         effect, contrast = _widest(tests.fit.effects, design.tested)
-        found = (ids[tests.rows], name, len(design.samples), tests.r2, effect, contrast, tests.p)
+        found = (
+            ids[tests.rows],
+            name,
+            len(design.tested.levels),
+            len(design.samples),
+            tests.r2,
+            effect,
+            contrast,
+            tests.p,
+        )
         parts.append(pd.DataFrame(dict(zip([*COLUMNS, "p"], found, strict=True))))
     table = pd.concat(parts) if parts else pd.DataFrame(columns=[*COLUMNS, "p"])
     table = table.astype(COLUMNS | {"p": float}).sort_values(["p", "r2"], ascending=[True, False])

@@ -15,11 +15,13 @@ def counted_enough(counts: Floats, design: Design, totals: Floats, work: Work) -
     """The rows with 15 reads, and with 10 for the median library in as many samples as the smallest group."""
     needed = 1 / design.leverages.max()
     needed = min(needed, 10 + 0.7 * (needed - 10))
-    least = 10 * totals / np.median(totals) * (1 - 1e-14)
+    # Rounding decides on exactly 10 reads in the median library itself. In this order it falls as in edgeR.
+    least = 10 / np.median(totals) * 1e6
 
     def passes(rows: range) -> Bools:
         block = take(counts, np.arange(rows.start, rows.stop), design.samples)
-        return np.asarray(((block >= least).sum(axis=1) >= needed - 1e-9) & (block.sum(axis=1) >= 15 - 1e-9))
+        reached = (block * (1e6 / totals) >= least).sum(axis=1)
+        return np.asarray((reached >= needed - 1e-9) & (block.sum(axis=1) >= 15 - 1e-9))
 
     return np.flatnonzero(np.concatenate(work.map(passes, row_blocks(len(counts), design))))
 

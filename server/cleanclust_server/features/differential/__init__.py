@@ -1,0 +1,1 @@
+"""DifferentialService: rows, modules and scores against clinical columns."""
