@@ -7,7 +7,7 @@ BUNDLE := client/cleanclust/views/page/bundle.js
 PINS ?=
 INSTALL := $(BIN)/uv pip install --compile-bytecode $(if $(PINS),--constraint $(PINS))
 
-.PHONY: demo test test-slow lint types platforms style bundle references stubs check-stubs breaking bench constraints
+.PHONY: demo test test-slow lint types platforms style check-r bundle references stubs check-stubs breaking bench constraints
 
 demo: .venv/has-run
 	$(BIN)/cleanclust demo
@@ -39,12 +39,21 @@ style: .venv/has-lint node_modules/ready check-stubs
 	npm run --silent lint
 	npm run --silent bundle | cmp - $(BUNDLE) || { echo "The report's script is stale: run make bundle"; exit 1; }
 
+# Fails at a warning or a note too. `make test` runs the package's tests.
+check-r:
+	mkdir -p build/r
+	cd build/r && rm -f *.tar.gz && R CMD build ../../client/r
+	cd build/r && echo 'options(repos = character())' > offline.R && \
+		R_PROFILE_USER="$$PWD/offline.R" R CMD check --no-manual --no-tests *.tar.gz
+	grep -qx 'Status: OK' build/r/cleanclust.Rcheck/00check.log
+
 # The report's script is committed as one file, so that an install needs no Node.
 bundle: node_modules/ready
 	npm run --silent bundle > $(BUNDLE)
 
 references: .venv/has-run
 	$(BIN)/python scripts/write_references.py
+	$(BIN)/python scripts/write_r_package.py
 
 stubs: .venv-stubs/ready
 	.venv-stubs/bin/python scripts/generate_stubs.py

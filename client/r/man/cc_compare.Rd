@@ -1,0 +1,30 @@
+% Made from the Python client by `make references`.
+\encoding{UTF-8}
+\name{cc_compare}
+\alias{cc_compare}
+\title{Compare two or more results of \verb{clean}: how coherent each is, and how well each two agree}
+\description{
+Compare two or more results of \verb{clean}: how coherent each is, and how well each two agree.
+}
+\usage{
+cc_compare(lab, results, ..., threshold = NULL, wait = TRUE, reuse = NULL, pin = NULL,
+  request_id = NULL)
+}
+\arguments{
+\item{lab}{What \code{\link{connect}} returns.}
+\item{results}{Two or more CLEAN results.}
+\item{...}{Not used: the arguments after it need their full names.}
+\item{threshold}{Call a gene significant when its score is above this. By default it is when its permutation q is at most 0.05 or, if some result has no permutations, when it passes that result's \verb{max_q}. It is at least 0.}
+\item{wait}{FALSE returns a \verb{Job} at once. Default TRUE.}
+\item{reuse}{FALSE computes again where a stored result has the same provenance.}
+\item{pin}{releases to use in place of the newest, such as c("genes@1").}
+\item{request_id}{a text of yours; a second call with the same text gets the first one's job.}
+}
+\value{
+Each result's coherence, and each pair's agreement. See \code{\link{cleanclust_comparison}}, \code{\link{cleanclust_job}}.
+}
+\examples{
+\dontrun{
+pairs <- cc_compare(lab, list(unc_scores, duke_scores))$pairs
+}
+}

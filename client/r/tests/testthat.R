@@ -1,0 +1,4 @@
+library(testthat)
+library(cleanclust)
+
+test_check("cleanclust")

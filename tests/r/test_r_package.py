@@ -1,0 +1,75 @@
+"""The R package, installed and run against a real server. Its own tests are in client/r/tests."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import cleanclust
+from cleanclust import demo
+from tests.servers import run_python
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = ROOT / "client/r"
+EXAMPLE = re.compile(r"(?<!<!-- not run -->\n)^```r\n(.*?)^```", re.DOTALL | re.MULTILINE)
+NEEDED = ("reticulate", "testthat", "survival")
+
+
+def run(*command, **keywords):
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **keywords)
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def run_r(tmp_path_factory):
+    """Runs R code with the package installed, where `make demo` would have run."""
+    if not shutil.which("Rscript"):
+        pytest.skip("R is not installed")
+    installed = run("Rscript", "-e", "cat(.packages(all.available = TRUE))").split()
+    if missing := [name for name in NEEDED if name not in installed]:
+        pytest.skip(f"R lacks the packages {', '.join(missing)}")
+    library, folder = tmp_path_factory.mktemp("library"), tmp_path_factory.mktemp("r")
+    run("R", "CMD", "INSTALL", "--no-docs", "--no-byte-compile", "--no-test-load", "-l", library, PACKAGE)
+    store = folder / "cleanclust-demo/demo.duckdb"
+    store.parent.mkdir()
+    libraries = os.pathsep.join(filter(None, [str(library), os.environ.get("R_LIBS")]))
+    env = os.environ | {"R_LIBS": libraries, "RETICULATE_PYTHON": sys.executable, "DEMO_STORE": str(store)}
+
+    def run_r(code):
+        (folder / "script.R").write_text(code)
+        return run("Rscript", "script.R", cwd=folder, env=env)
+
+    with cleanclust.connect(store) as lab:
+        demo.load(lab)
+        yield run_r
+
+
+def test_the_package_passes_its_tests(run_r, tmp_path):
+    tests = shutil.copytree(PACKAGE / "tests/testthat", tmp_path / "testthat").as_posix()
+    report = run_r(
+        f'testthat::test_dir("{tests}", reporter = "check", package = "cleanclust", load_package = "installed")'
+    )
+    assert re.search(r"FAIL 0 \| WARN 0 \| SKIP \d \| PASS \d\d", report), report
+
+
+def test_the_examples_of_the_docs_run(run_r):
+    pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    examples = ["".join(EXAMPLE.findall(page.read_text())) for page in pages]
+    printed = run_r("options(warn = 2)\n" + "rm(list = ls())\n".join(filter(None, examples)))
+    assert "module_q" in printed
+    assert "to_quote" in printed
+
+
+def test_r_starts_a_server_of_its_own(run_r):
+    code = 'Sys.setenv(CLEANCLUST_STORE = "own.duckdb"); lab <- cleanclust::connect(); print(lab); close(lab)'
+    assert "own.duckdb" in run_r(f"invisible(reticulate::py_config()); {code}")
+
+
+def test_the_functions_and_their_help_match_the_client():
+    run_python("import runpy; runpy.run_path('scripts/write_r_package.py', run_name='__main__')", "--check")
+    assert f"Version: {cleanclust.__version__}\n" in (PACKAGE / "DESCRIPTION").read_text()
