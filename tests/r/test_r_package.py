@@ -51,9 +51,8 @@ def run_r(tmp_path_factory):
 
 def test_the_package_passes_its_tests(run_r, tmp_path):
     tests = shutil.copytree(PACKAGE / "tests/testthat", tmp_path / "testthat").as_posix()
-    report = run_r(
-        f'testthat::test_dir("{tests}", reporter = "check", package = "cleanclust", load_package = "installed")'
-    )
+    options = 'reporter = "check", package = "cleanclust", load_package = "installed"'
+    report = run_r(f'testthat::test_dir("{tests}", {options})')
     assert re.search(r"FAIL 0 \| WARN 0 \| SKIP \d \| PASS \d\d", report), report
 
 

@@ -99,3 +99,12 @@ test_that("labels go by their names, and give the numbers of R's survdiff", {
   expect_equal(fit$logrank_chi2_p, pchisq(expected$chisq, 1, lower.tail = FALSE))
   expect_refused(cc_survival(lab, "unc", labels = unname(labels), time = "time", event = "event"), "setNames")
 })
+
+test_that("a signature keeps its signs", {
+  lab <- demo_lab()
+  score <- function(signature) unlist(cc_score_samples(lab, "unc", list(mine = signature))$expression)
+  signed <- score(list(up = c("MKI67", "AURKA"), down = "ESR1"))
+  expect_equal(score(c(MKI67 = 1, AURKA = 1, ESR1 = -1)), signed)
+  expect_equal(score(c(MKI67 = -1, AURKA = -1, ESR1 = 1)), -signed)
+  expect_refused(score(c(up = c("MKI67", "AURKA"), down = "ESR1")), "list\\(up")
+})

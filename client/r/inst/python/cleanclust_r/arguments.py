@@ -18,6 +18,7 @@ from cleanclust.calls.gene_lists import is_file
 from .answers import NA_INTEGER, Tagged, tagged
 from .trees import as_linkage
 
+_GENES = "Iterable[object]"
 _ONLY_LISTS = re.compile(r"(collections\.abc\.)?Sequence\[[^\[\]]*(\[[^\[\]]*\])?\]( \| None)?")
 
 
@@ -95,14 +96,22 @@ def _value(name: str, value: Tagged, wanted: str, alone: bool) -> Any:
             )
         case "list":
             # In a list of gene lists, one gene is still a list.
-            single = "Mapping" not in wanted or "Iterable[object]" not in wanted
+            single = "Mapping" not in wanted or _GENES not in wanted
             items = [_value(name, item, wanted, single) for item in value["items"]]
             return _by_name(name, value, items) if value["names"] else items
-    items = _items(value)
-    if value["names"] and "Series" in wanted:
-        return pd.Series(items, _keys(name, value))
-    if value["names"] and alone and "Mapping" in wanted and "Iterable[object]" not in wanted:
-        return _by_name(name, value, items)
+    items, of_genes = _items(value), _GENES in wanted
+    if value["names"]:
+        # Among genes, named numbers may be signs or measures, which the client tells from Entrez ids.
+        if "Series" in wanted or (of_genes and value["type"] in ("double", "integer")):
+            return pd.Series(items, _keys(name, value))
+        if "Mapping" in wanted and not of_genes:
+            return _by_name(name, value, items)
+        if "Mapping" in wanted and all(
+            re.fullmatch(r"(up|down)\d*", key or "") for key in _items(value["names"])
+        ):
+            raise InvalidInput(
+                f"{name}: give the two directions as list(up = ..., down = ...), not with c()."
+            )
     return items[0] if len(items) == 1 and (alone or is_file(items[0])) else items
 
 
