@@ -73,6 +73,12 @@ cc_delete <- function(lab, what, ..., confirm = FALSE, species = NULL, family = 
   call_lab("delete")
 }
 
+cc_differential <- function(lab, dataset, ..., by = NULL, reference = NULL,
+  covariates = NULL, level = NULL, labels = NULL, groups = NULL, categorical = NULL,
+  patient = NULL, wait = TRUE, reuse = NULL, pin = NULL, request_id = NULL) {
+  call_lab("differential")
+}
+
 cc_enrich <- function(lab, genes, sets, ..., id_column = NULL, header = NULL,
   entrez = NULL, background = NULL, species = NULL, set_size = NULL, max_q = NULL,
   pin = NULL) {
@@ -307,6 +313,12 @@ cc_sweep <- function(lab, datasets, ..., k = NULL, outcomes = NULL, patient = NU
 
 cc_tokens <- function(lab) {
   call_lab("tokens")
+}
+
+cc_traits <- function(lab, scores, ..., columns = NULL, covariates = NULL,
+  categorical = NULL, patient = NULL, wait = TRUE, reuse = NULL, pin = NULL,
+  request_id = NULL) {
+  call_lab("traits")
 }
 
 cc_unlabel <- function(lab, label) {

@@ -18,7 +18,7 @@ cc_enrich_many(lab, lists, sets, ..., id_column = NULL, header = NULL, entrez = 
 \item{id_column}{the column of genes in a table: its heading, or its number from 1.}
 \item{header}{whether the first row is a heading. Default: told from the gene table.}
 \item{entrez}{take numbers as Entrez ids, even where they look like ranks or row numbers.}
-\item{background}{The genes that a list could have held: a dataset, a list, or genome for the protein- coding. It is required, as every p depends on it.}
+\item{background}{The genes that a list could have held: a dataset, a list, genome for the protein- coding, or the id of a differential result for those that it tested. It is required, as every p depends on it.}
 \item{species}{A species' name or taxon.}
 \item{set_size}{The least and the most background genes of an eligible set, or the least alone. Default: 10.}
 \item{max_q}{List only the sets with q under this; 1 gives every eligible set. It is above 0 and at most 1. Default: 0.1.}
