@@ -10,6 +10,7 @@ from .calls.comparison import ComparisonCalls
 from .calls.datasets import DatasetCalls
 from .calls.differential import DifferentialCalls
 from .calls.enrichment import EnrichmentCalls
+from .calls.gsea import GseaCalls
 from .calls.lookups import LookupCalls
 from .calls.prognosis import PrognosisCalls
 from .calls.records import RecordCalls
@@ -29,6 +30,7 @@ class Lab(
     CleanCalls,
     EnrichmentCalls,
     DifferentialCalls,
+    GseaCalls,
     ComparisonCalls,
     SubtypeCalls,
     SurvivalCalls,

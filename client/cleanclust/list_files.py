@@ -3,7 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-_SUFFIXES = (".txt", ".tsv", ".csv", ".grp", ".list", ".gz", ".zip", ".xlsx", ".xls", ".ods", ".parquet")
+_SUFFIXES = (
+    ".txt",
+    ".tsv",
+    ".csv",
+    ".grp",
+    ".list",
+    ".rnk",
+    ".gz",
+    ".zip",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".parquet",
+)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ class Enrichment(Result):
     def table(self) -> pd.DataFrame:
         """Best first: collection, set_id, name, overlap, size, fold, p, q, score (-log10 q) and genes.
 
-        Where a collection other than GO has links, `url` follows.
+        Then `url` where a collection other than GO has links, `representative` (a set_id), and `symbols`
+        where the background is a dataset of probes or Ensembl ids.
         """
         return self.read("table")
 

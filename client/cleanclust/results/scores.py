@@ -47,18 +47,20 @@ class Scores(Result):
         """One cluster's sets with q under the cutoff, best first, with the columns of `enrich`."""
         if not (self.nodes["node"] == node).any():
             raise NotFound(f"node: {node!r} was not scored. `nodes` lists the clusters within cluster_size.")
-        terms = (
-            self._tables["terms"]
-            if "terms" in self._tables
-            else self.read("terms", where=f"node == {node:.0f}")
-        )
+        if "representatives" in self._tables:
+            terms = self.numbered_terms
+        else:
+            terms = self.read("terms", where=f"node == {node:.0f}")
+            terms["representative"] = self._fetch("representatives", keys=[f"{node:.0f}"])["set"].to_numpy()
         terms = terms[terms["node"] == node].sort_values(["score", "p"], ascending=[False, True])
         inside, ids = self._is_under(node), self.genes.index.to_numpy(object)
         members = [self.members(row) for row in terms["set"]]
         genes = np.fromiter(
             (ids[leaves[inside[leaves]]].tolist() for leaves in members), object, len(members)
         )
-        return self._named(terms).drop(columns="node").assign(genes=genes)
+        named = self._named(terms).drop(columns="node")
+        named.insert(named.shape[1] - 1, "genes", genes)
+        return named
 
     def cluster(self, node: int) -> pd.DataFrame:
         """The rows of `genes` under any node."""
@@ -67,8 +69,13 @@ class Scores(Result):
     @property
     def all_terms(self) -> pd.DataFrame:
         """`terms` of every node, less their genes."""
-        terms = self.read("terms")
+        terms = self.numbered_terms
         return self._named(terms.iloc[np.lexsort((terms["p"], -terms["score"], terms["node"]))])
+
+    @property
+    def numbered_terms(self) -> pd.DataFrame:
+        """All terms in brief: node, overlap, p, score, and as rows of `sets` their set and representative."""
+        return self.read("terms").assign(representative=self.read("representatives")["set"].to_numpy())
 
     @property
     def sets(self) -> pd.DataFrame:
@@ -128,7 +135,12 @@ class Scores(Result):
         named = sets.assign(
             **own, fold=own["overlap"] * universe / (sets["size"] * tested), q=10 ** -own["score"]
         )
-        return named[["node", "collection", "set_id", "name", "overlap", "size", "fold", "p", "q", "score"]]
+        named = named[["node", "collection", "set_id", "name", "overlap", "size", "fold", "p", "q", "score"]]
+        return named.assign(representative=self.sets["set_id"].array[own["representative"]])
+
+    def __getstate__(self) -> dict[str, Any]:
+        self.read("representatives")
+        return super().__getstate__()
 
     def _describe(self) -> str:
         summary = self.summary

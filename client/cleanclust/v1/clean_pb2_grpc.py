@@ -41,7 +41,8 @@ class CleanServiceStub(object):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
-    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
+    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
     """
 
     def __init__(self, channel):
@@ -73,7 +74,8 @@ class CleanServiceServicer(object):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
-    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
+    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
     """
 
     def Clean(self, request, context):
@@ -115,7 +117,8 @@ class CleanService(object):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
-    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
+    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
     """
 
     @staticmethod

@@ -33,7 +33,8 @@ class CleanServiceStub:
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
-    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
+    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -59,7 +60,8 @@ class CleanServiceAsyncStub:
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
-    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
+    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
     """
 
     Clean: grpc.aio.UnaryUnaryMultiCallable[
@@ -84,7 +86,8 @@ class CleanServiceServicer(metaclass=abc.ABCMeta):
     `sets`, those in `terms`: `collection`, `set_id`, `name`, `url`, `size` (in the background) and `leaves` (a count);
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
-    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`.
+    Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
+    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
     """
 
     @abc.abstractmethod

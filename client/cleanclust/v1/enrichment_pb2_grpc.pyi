@@ -21,7 +21,8 @@ class EnrichmentServiceStub:
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
     background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
-    and `url` where a collection other than GO has links;
+    `url` where a collection other than GO has links, `representative` (the `set_id` of the best set that holds half
+    of its `genes`), and their `symbols` where the background is a dataset of probes or accessions;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.
@@ -44,7 +45,8 @@ class EnrichmentServiceAsyncStub:
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
     background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
-    and `url` where a collection other than GO has links;
+    `url` where a collection other than GO has links, `representative` (the `set_id` of the best set that holds half
+    of its `genes`), and their `symbols` where the background is a dataset of probes or accessions;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.
@@ -66,7 +68,8 @@ class EnrichmentServiceServicer(metaclass=abc.ABCMeta):
     """Answers at once: nothing is queued and nothing stored. The reply carries these tables:
     `table`, by ascending q within each list: `collection`, `set_id`, `name`, `overlap`, `size` (in the
     background), `fold`, `p`, `q`, `score` (-log10 q, never infinite) and `genes` (the overlap, as written),
-    and `url` where a collection other than GO has links;
+    `url` where a collection other than GO has links, `representative` (the `set_id` of the best set that holds half
+    of its `genes`), and their `symbols` where the background is a dataset of probes or accessions;
     `lists`: `given` (ids) and `tested` (distinct genes in the background);
     `noted`: the `code` of a note, and an `item` that it is about.
     From `EnrichMany`, the first two start with the column `list`.

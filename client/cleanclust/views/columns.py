@@ -14,6 +14,7 @@ MEANINGS = {
     "q": "The false discovery rate: the expected share of false finds among rows this strong or stronger.",
     "overlap": "The genes that are both in the list and in the set.",
     "fold": "How many times more of the set's genes there are than chance would give.",
+    "representative": "The best set that holds at least half of this one's found genes, or itself.",
     "silhouette": "From -1 to 1: how much nearer a sample is to its own group than to the next.",
     "stability": "From 0 to 1: how often subsamples keep a sample with its group.",
     "gene_id": "The Entrez id.",

@@ -19,6 +19,7 @@ from cleanclust.views.markup import Page, about_card, figure_card, methods_card
 from cleanclust.views.methods import methods_of
 from cleanclust.views.notebook import result_html
 from cleanclust.views.provenance import about_table, credit, datasets_of, warnings_of
+from cleanclust.views.redundancy import representatives_first
 from cleanclust.views.tables import find_table, table_of, with_lists_joined
 from cleanclust.views.treeview import write_treeview
 
@@ -105,7 +106,7 @@ class View(Generic[R]):
 
     def plain_table(self, page: Page, name: str) -> str:
         """The card of a whole table, under its own column names."""
-        table = with_lists_joined(table_of(self.result, name))
+        table = with_lists_joined(representatives_first(table_of(self.result, name)))
         columns = {heading: plain_wording(table[heading]) for heading in table.columns}
         return page.table(f"table-{name}", name.replace("_", " ").capitalize(), "", table, columns)
 

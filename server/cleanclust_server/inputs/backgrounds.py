@@ -166,7 +166,9 @@ class TestedSets:
         }
 
 
-def tested_sets(stored: StoredSets, genes: Genes, set_size: SizeRange, universe: str | None) -> TestedSets:
+def tested_sets(
+    stored: StoredSets, genes: Genes, set_size: SizeRange, universe: str | None, among: str = "background"
+) -> TestedSets:
     collection, notes = stored.load()
     columns, matrix = collection.columns(genes.ids.tolist()), collection.membership
     eligible = eligible_sets(matrix.indptr, matrix.indices, columns, set_size, universe)
@@ -183,7 +185,7 @@ def tested_sets(stored: StoredSets, genes: Genes, set_size: SizeRange, universe:
         )
     if not len(eligible.rows):
         raise NotApplicable(
-            f"No set of {label} has {in_words(set_size)} genes in the background, of whose "
+            f"No set of {label} has {in_words(set_size)} genes in the {among}, of whose "
             f"{len(genes.ids):,} genes {matched:,} are in any set. Widen set_size, or use more genes."
         )
     return TestedSets(stored, collection, eligible, notes)

@@ -16,8 +16,9 @@ from cleanclust_ingest.species import species_name
 
 from ..analysis.annotation.collection import Texts
 from ..analysis.annotation.gene_ids import Mapped
-from ..analysis.enrichment.gene_list import enrich
+from ..analysis.enrichment.gene_list import Enriched, enrich
 from ..analysis.enrichment.hypergeometric import LN10
+from ..analysis.enrichment.redundancy import representatives
 from ..analysis.kernel import Ints
 from ..parameters import Species
 from .backgrounds import (
@@ -170,34 +171,71 @@ class Enricher:
         """Refuse a list that maps, but probably not to the genes that were meant."""
         if not self._options.entrez:
             refuse_row_numbers(name, mapped)
-        if self._options.species or not len(recased := mapped.other_spelling):
-            return
-        # Lower case is the zebrafish's spelling, but also that of a quick typist, whose symbols all match.
-        if recased[0].islower() and mapped.found.mean() > 0.9:
-            return
-        species = species_name(self._background.table.taxon)
-        raise InvalidInput(
-            f"{name}: {examples(recased, 3)} are not spelled as {species} genes are, and look like another "
-            f"species'. Set `species` to theirs, with a background of that species, or to {species} to match "
-            "them by name."
+        if not self._options.species:
+            refuse_other_spelling(name, mapped, self._background.table.taxon)
+
+    @cached_property
+    def _symbols(self) -> Texts | None:
+        """Each background gene's symbol, where a dataset's rows are probes or accessions."""
+        dataset, table = self._background.dataset, self._background.table
+
+        def load() -> list[Texts]:
+            assert dataset
+            if not (dataset.release.summary["probes"] or (dataset.mapped.how == "accession").mean() > 0.1):
+                return []
+            ids = self._background.load().ids
+            symbols = table.mapper.symbols(ids.tolist()) if table.release else ids
+            return [np.where(pd.isna(symbols), ids, symbols)]
+
+        return (
+            next(iter(table.store.cache.get(("symbols", self._background.key), load)), None)
+            if dataset
+            else None
         )
 
     def _columns(self, name: str, written: Texts, genes: Ints) -> Columns:
-        linked = any(sets.has_links for sets in self._tested)
-        columns = joined_columns(
-            [_enriched(sets, written, genes, self._options.max_q, linked) for sets in self._tested]
-        )
+        found = [enrich(sets.eligible, genes, self._options.max_q) for sets in self._tested]
+        columns = joined_columns(list(map(_statistics, self._tested, found)))
+        members, overlap = np.concatenate([one.members for one in found]), columns["overlap"]
+        columns["genes"] = in_tuples(written[members], overlap)
+        if any(sets.has_links for sets in self._tested):
+            pairs = zip(self._tested, found, strict=True)
+            columns["url"] = np.concatenate(
+                [sets.collection.urls[sets.eligible.rows[one.sets]] for sets, one in pairs]
+            )
+        order = np.argsort(np.concatenate([one.log_p for one in found]), kind="stable")
+        ends = overlap.cumsum()[order]
+        chosen = representatives(ends - overlap[order], ends, members, len(genes))
+        columns["representative"] = columns["set_id"][order[chosen][np.argsort(order)]]
+        if self._symbols is not None:
+            columns["symbols"] = in_tuples(self._symbols[genes[members]], overlap)
         if len(self._tested) > 1:
             best_first = np.argsort(-columns["score"], kind="stable")
             columns = {label: values[best_first] for label, values in columns.items()}
         return {"list": repeated(name, len(columns["p"])), **columns}
 
 
-def _enriched(sets: TestedSets, written: Texts, genes: Ints, max_q: float, linked: bool) -> Columns:
-    found = enrich(sets.eligible, genes, max_q)
-    # Tuples, since thousands of lists would set off the garbage collector, which stops every call.
-    members, ends = tuple(written[found.members].tolist()), found.overlap.cumsum().tolist()
-    links = {"url": sets.collection.urls[sets.eligible.rows[found.sets]]} if linked else {}
+def refuse_other_spelling(name: str, mapped: Mapped, taxon: int) -> None:
+    """For ids whose species was not stated."""
+    recased = mapped.other_spelling
+    # Lower case is the zebrafish's spelling, but also that of a quick typist, whose symbols all match.
+    if not len(recased) or (recased[0].islower() and mapped.found.mean() > 0.9):
+        return
+    species = species_name(taxon)
+    raise InvalidInput(
+        f"{name}: {examples(recased, 3)} are not spelled as {species} genes are, and look like another "
+        f"species'. Set `species` to theirs, with any background of that species, or to {species} to match "
+        "them by name."
+    )
+
+
+def in_tuples(ids: Texts, sizes: Ints) -> Texts:
+    """`ids` cut into cells. Many lists would set off the garbage collector, which stops every call."""
+    members, ends = tuple(ids.tolist()), sizes.cumsum().tolist()
+    return np.fromiter(map(members.__getitem__, map(slice, [0, *ends], ends)), object, len(ends))
+
+
+def _statistics(sets: TestedSets, found: Enriched) -> Columns:
     return sets.labels(found.sets) | {
         "overlap": found.overlap,
         "size": sets.eligible.sizes[found.sets],
@@ -205,8 +243,6 @@ def _enriched(sets: TestedSets, written: Texts, genes: Ints, max_q: float, linke
         "p": np.exp(found.log_p),
         "q": np.exp(found.log_q),
         "score": np.abs(found.log_q) / LN10,
-        "genes": np.fromiter(map(members.__getitem__, map(slice, [0, *ends], ends)), object, len(ends)),
-        **links,
     }
 
 

@@ -20,6 +20,15 @@ class GeneRanking:
     orthologs: Orthologs | None
 
     @property
+    def taxon(self) -> int:
+        return self.result.releases("dataset")[0].taxon
+
+    @property
+    def statistic(self) -> str:
+        """The name of the values."""
+        return providers("gene ranking")[self.result.record.kind].value
+
+    @property
     def table(self) -> pd.DataFrame:
         """`id`, `gene_id`, `symbol` and `value`."""
         provided = providers("gene ranking")[self.result.record.kind]
@@ -40,6 +49,7 @@ class GeneRanking:
         return found.to_numpy(float)
 
 
-def find_ranking(inputs: Inputs, id: str, taxon: int) -> GeneRanking:
-    result = inputs.result(id, "gene ranking")
-    return GeneRanking(result, orthologs_between(inputs, taxon, result.releases("dataset")[0].taxon))
+def find_ranking(inputs: Inputs, id: str, taxon: int | None = None) -> GeneRanking:
+    """For the genes of a species, or of its own."""
+    own = GeneRanking(inputs.result(id, "gene ranking"), None)
+    return GeneRanking(own.result, orthologs_between(inputs, taxon or own.taxon, own.taxon))

@@ -28,6 +28,7 @@ def report(result: str, path: Path | None) -> None:
 @click.option("--top", type=int, help="The number of sets or rows to draw.")
 @click.option("--level", help="volcano: of several levels, the one to show.")
 @click.option("--genes", type=CommaList(), help="volcano: the genes to label.")
+@click.option("--sets", type=CommaList(), help="running_sum: the ids of the sets to draw.")
 @click.option("--pair", type=CommaList(int), help="scatter: two of the compared results, from 0.")
 @click.option("--bands/--no-bands", default=None, help="km: confidence bands.")
 @click.option("--xlabel", help="km: the time axis's label, such as Months.")

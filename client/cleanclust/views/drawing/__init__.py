@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from . import comparison as comparison
     from . import differential as differential
     from . import enrichment as enrichment
+    from . import gsea as gsea
     from . import subtypes as subtypes
     from . import survival as survival
     from . import trees as trees

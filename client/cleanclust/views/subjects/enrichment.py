@@ -8,6 +8,7 @@ from cleanclust.errors import InvalidInput, NotApplicable
 from cleanclust.results.enrichment import Enrichment
 from cleanclust.views import drawing, sets
 from cleanclust.views.markup import Page, card
+from cleanclust.views.redundancy import representatives_first
 from cleanclust.views.view import View
 
 _MOST_LINKS = 1_000
@@ -18,7 +19,8 @@ class EnrichmentView(View[Enrichment]):
 
     def page(self) -> Page:
         page = super().page()
-        best = self.result.table.sort_values("q", kind="stable").drop_duplicates(["collection", "set_id"])
+        best = representatives_first(self.result.table.sort_values("q", kind="stable"))
+        best = best.drop_duplicates(["collection", "set_id"])
         named = best.reindex(columns=["set_id", "name", "url"], fill_value="").fillna("")[:_MOST_LINKS]
         links = [
             f'<li><a href="{escape(address)}" target="_blank" rel="noopener noreferrer">'
@@ -45,7 +47,7 @@ def dots(terms: pd.DataFrame, collections: list[str], top: int) -> "drawing.Shee
         raise InvalidInput(f"top: {top!r} is not a whole number from 1 to 100")
     if terms.empty:
         raise NotApplicable("No set is enriched, so there is nothing to draw. A higher max_q shows more.")
-    best = terms.nlargest(top, "score")
+    best = representatives_first(terms.sort_values("score", ascending=False, kind="stable")).head(top)
     names = list(map(sets.title, best["set_id"], best["name"].fillna("")))
     if "list" in best:
         names = [f"{group}: {name}" for group, name in zip(best["list"], names, strict=True)]

@@ -38,6 +38,7 @@ from ...parameters import validated
 from ...store.results import NewResult
 from .facts import clean_facts
 from .modules import module_table
+from .redundant_terms import term_representatives
 from .tables import Clusters, cluster_tables, clusters_of, gene_table, score_columns
 
 _FEWEST_PERMUTATIONS = 20
@@ -72,7 +73,7 @@ def _chance_calls(result: StoredResult, seed: Sequence[str], work: Work) -> pd.D
 
 class Clean(SetTests, Task[_Resolved]):
     message = pb.CleanRequest
-    derived = {"chance": _chance_calls}
+    derived = {"chance": _chance_calls, "representatives": term_representatives}
 
     clustering: str
     permutations: int

@@ -1,0 +1,150 @@
+"""A number for each gene: a .rnk file, or one column of a table such as DESeq2's or limma's."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cleanclust.errors import examples
+from cleanclust.notes import Note
+from cleanclust_ingest.tabular.cells import (
+    is_missing,
+    not_a_number,
+    plain_name,
+    read_numbers,
+    unsure_comma,
+    unsure_id,
+)
+from cleanclust_ingest.tabular.files import InputFile
+from cleanclust_ingest.tabular.records import records
+from cleanclust_ingest.tabular.tables import Row, Table, find_header, to_table
+
+_SAMPLED = 1_000
+_INFINITE = re.compile(r"([-+\N{MINUS SIGN}]?)(inf|infinity|\N{INFINITY})", re.IGNORECASE)
+_PROBABILITY = re.compile(r"(adj|adjusted|raw)?[pq](val|value)?s?(adj|adjust|adjusted)?|fdr|svalue")
+_GENE_HEADING = re.compile(r"(genes?)?(id|symbol|name)?s?|index")
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """The rows as they came. A value may be NaN or infinite, and an id empty or repeated."""
+
+    ids: list[str]
+    values: NDArray[np.float64]
+    heading: str
+    notes: list[Note]
+
+
+def ranking_table(file: InputFile) -> Table:
+    """A file's table. One of two columns need have no header, and then has empty headings."""
+    # Of the lines that start with #, only one above the data can be a header.
+    rows = records(file)
+    first, rest, notes = find_header(file.name, rows)
+    table = to_table(
+        file.name, first, (row for row in rest if not re.match(r"#(?![A-Z/]+[!?\t])", row.text)), notes
+    )
+    if len(table.header) != 2 or _GENE_HEADING.fullmatch(plain_name(table.header[0])):
+        return table
+    if len(read_numbers(table.header[1:]).text) and not _INFINITE.fullmatch(table.header[1]):
+        return table
+    return replace(table, header=["", ""], rows=[Row(first.line, table.header), *table.rows])
+
+
+def read_ranking(table: Table, column: str = "", id_column: str = "") -> Ranked:
+    """Each column is named by its heading, or by its number from 1."""
+    if len(table.header) < 2 or not table.rows:
+        raise table.error(
+            "a ranking needs rows of a gene and a number. For a plain list of genes, use enrich."
+        )
+    genes = _named(table, id_column, "id_column") if id_column else None
+    at = _named(table, column, "column") if column else _only_values(table, genes)
+    if _PROBABILITY.fullmatch(plain_name(table.header[at])):
+        raise table.error(
+            f"{table.header[at]!r} holds probabilities, which have no direction and put the best genes last. "
+            "Rank by a signed statistic, such as DESeq2's stat or limma's t, or by sign(fold) * -log10(p)."
+        )
+    values = _values(table, at)
+    genes = _only_genes(table, at) if genes is None else genes
+    if genes == at:
+        raise table.error("`column` and `id_column` name the same column.")
+    ids = table.column(genes)
+    if _counts_rows(ids):
+        raise table.error(
+            f"the ids ({examples(ids, 3)}) are row numbers. Give genes as a Series' index, or in a column."
+        )
+    for row, id in enumerate(ids):
+        if doubt := unsure_id(id):
+            raise table.error(doubt, row, genes)
+    return Ranked(ids, values, table.header[at], table.notes)
+
+
+def _named(table: Table, wanted: str, option: str) -> int:
+    found = [at for at, name in enumerate(table.header) if name == wanted]
+    found = found or [at for at, place in enumerate(table.places) if str(place) == wanted]
+    found = found or [at for at, name in enumerate(table.header) if name.lower() == wanted.lower()]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        numbers = " or ".join(str(table.places[at]) for at in found)
+        raise table.error(f"several columns are called {wanted!r}. Set `{option}` to a number: {numbers}.")
+    headings = examples(filter(None, table.header), 12) or "none"
+    raise table.error(
+        f"no column is called {wanted[:80]!r}, which `{option}` names. The headings are: {headings}."
+    )
+
+
+def _only_values(table: Table, genes: int | None) -> int:
+    if len(table.header) == 2:
+        return 0 if genes == 1 else 1
+    statistic = table.find("stat", "t")
+    advice = (
+        "" if statistic is None else f" The test statistic, {table.header[statistic]}, is the usual choice."
+    )
+    raise table.error(
+        "there are more than two columns. Set `column` (--column) to the one to rank by: "
+        f"{examples(filter(None, table.header), 12)}.{advice}"
+    )
+
+
+def _only_genes(table: Table, values: int) -> int:
+    """Ids are mostly distinct. Whole numbers are taken for ids only where no column has words."""
+    others = [at for at in range(len(table.header)) if at != values]
+    if len(others) == 1:
+        return others[0]
+    words, numbers = [], []
+    for at in others:
+        cells = [cell for row in table.rows[:_SAMPLED] if not is_missing(cell := row.cells[at])]
+        if 10 * len(set(cells)) <= min(len(table.rows), _SAMPLED):
+            continue
+        if 2 * len(read_numbers(cells).text) > len(cells):
+            words.append(at)
+        elif all(cell.removesuffix(".0").isdecimal() for cell in cells) and not _counts_rows(
+            table.column(at)
+        ):
+            numbers.append(at)
+    if len(found := words or numbers) == 1:
+        return found[0]
+    choices = [
+        f"{table.header[at] or table.places[at]} ({examples(table.column(at), 2)})" for at in found[:8]
+    ]
+    raise table.error(
+        f"{'several columns' if found else 'no column'} could hold the genes. Set `id_column` (--id-column)"
+        f"{' to ' + ' or '.join(choices) if found else ', or save the table with its row names'}."
+    )
+
+
+def _counts_rows(ids: list[str]) -> bool:
+    return len(ids) > 2 and any(set(ids) == set(map(str, range(first, first + len(ids)))) for first in (0, 1))
+
+
+def _values(table: Table, at: int) -> NDArray[np.float64]:
+    cells = table.column(at)
+    numbers = read_numbers(cells)
+    for row in numbers.text.tolist():
+        if not (infinite := _INFINITE.fullmatch(cells[row])):
+            raise table.error(not_a_number(cells[row]), row, at)
+        numbers.values[row] = np.inf if infinite[1] in "+" else -np.inf
+    if len(numbers.commas) and (numbers.points or not numbers.sure_of_commas):
+        raise table.error(unsure_comma(cells[numbers.commas[0]]), int(numbers.commas[0]), at)
+    return numbers.values

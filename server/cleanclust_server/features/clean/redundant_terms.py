@@ -1,0 +1,31 @@
+"""The representative of each of a CLEAN result's terms, among the terms of its cluster."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...analysis.enrichment.redundancy import representatives
+from ...analysis.work import Work
+from ...inputs.request import StoredResult
+from .tables import clusters_of
+
+
+def term_representatives(result: StoredResult, keys: Sequence[str], work: Work) -> pd.DataFrame:
+    """For each row of `terms`, or for those of the nodes in `keys`, the `set` that represents it."""
+    terms, clusters = result["terms"], clusters_of(result.source("gene clustering"))
+    if keys:
+        terms = terms[terms["node"].isin([int(key[:12]) for key in keys if key.isdecimal()])]
+    nodes, sets = (terms[name].to_numpy(np.int64) for name in ("node", "set"))
+    # With each set's leaves in the tree's order, those under one node are a run of them.
+    leaves, sizes = len(clusters.order), result["sets"]["leaves"].to_numpy()
+    places = np.argsort(clusters.order)[result["members"]["leaf"].to_numpy()]
+    codes = np.sort(np.repeat(np.arange(len(sizes)) * leaves, sizes) + places)
+    first = sets * leaves + clusters.starts[nodes]
+    begins, ends = np.searchsorted(codes, [first, first + clusters.sizes[nodes]])
+    members, chosen = (codes % leaves).astype(np.int32), sets.copy()
+    order = np.lexsort((-terms["score"].to_numpy(), terms["p"].to_numpy(), nodes))
+    for rows in np.split(order, np.flatnonzero(np.diff(nodes[order])) + 1):
+        work.check()
+        chosen[rows] = sets[rows[representatives(begins[rows], ends[rows], members, leaves)]]
+    return pd.DataFrame({"set": chosen.astype(np.int32)})

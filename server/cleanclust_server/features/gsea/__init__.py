@@ -1,0 +1,1 @@
+"""Enrichment of gene sets at the ends of a ranking."""
