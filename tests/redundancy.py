@@ -2,10 +2,10 @@
 
 
 def plain_representatives(table, column="genes"):
-    """For each row, in the table's order."""
-    leaders, chosen = {}, {}
+    """For each row of one list's table, in its order."""
+    collections, chosen = {}, {}
     for label, row in table.sort_values("p", kind="stable").iterrows():
-        genes = set(row[column])
+        genes, leaders = set(row[column]), collections.setdefault(row["collection"], {})
         holders = (name for name, held in leaders.items() if genes and 2 * len(genes & held) >= len(genes))
         chosen[label] = next(holders, row["set_id"])
         if chosen[label] == row["set_id"]:

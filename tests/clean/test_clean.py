@@ -8,7 +8,9 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 
 import cleanclust
+from tests import small_lab
 from tests.clean.plain_clean import plain_clean, tree_clusters
+from tests.redundancy import plain_representatives
 from tests.servers import run_cli
 from tests.shared import shared
 
@@ -44,6 +46,20 @@ def lab(store):
 @pytest.fixture(scope="module")
 def tree(lab):
     return lab.cluster("small")
+
+
+def test_terms_have_representatives_among_those_of_their_cluster(lab):
+    tree = small_lab.fill(lab, "overlapping")
+    lab.import_sets("shifted", small_lab.gene_sets(2), species="human")
+    scores = lab.clean(tree, ["overlapping", "shifted"], permutations=0)
+    counts = scores.read("terms")["node"].value_counts()
+    each = {node: scores.terms(node) for node in counts.index[:: len(counts) // 8]}
+    every = scores.all_terms
+    assert 0 < (every["representative"] == every["set_id"]).mean() < 1
+    for node, terms in each.items():
+        assert terms["representative"].tolist() == plain_representatives(terms)
+        assert terms["representative"].tolist() == every.query("node == @node")["representative"].tolist()
+        assert terms.equals(scores.terms(node))
 
 
 def assert_plain(scores, clusters, genes, background, set_size=(10, 1000), max_q=0.1, whole=False):

@@ -10,6 +10,7 @@ from scipy.stats import false_discovery_control, hypergeom
 
 import cleanclust
 from cleanclust import demo
+from tests.redundancy import plain_representatives
 
 MITOSIS = [
     "BUB1",
@@ -25,7 +26,19 @@ MITOSIS = [
     "ESR1",
     "GATA3",
 ]
-COLUMNS = ["collection", "set_id", "name", "overlap", "size", "fold", "p", "q", "score", "genes"]
+COLUMNS = [
+    "collection",
+    "set_id",
+    "name",
+    "overlap",
+    "size",
+    "fold",
+    "p",
+    "q",
+    "score",
+    "genes",
+    "representative",
+]
 
 
 @pytest.fixture(scope="module")
@@ -106,7 +119,19 @@ def test_a_list_may_name_the_datasets_probes_even_where_they_look_like_entrez_id
     table = pd.DataFrame({"probe": probes.to_numpy(), "gene": probes.index})
     lab.import_dataset("probes", values, species="human", probes=table)
     found = lab.enrich(probes[gene_ids[MITOSIS]], "go", background="probes").table
-    assert found["p"].equals(lab.enrich(MITOSIS, "go", background="unc").table["p"])
+    by_symbol = lab.enrich(MITOSIS, "go", background="unc").table
+    assert found["p"].equals(by_symbol["p"])
+    assert found["symbols"].map(list).equals(by_symbol["genes"].map(list))
+
+
+def test_a_set_is_represented_by_the_first_that_holds_half_of_its_genes(lab, gene_ids):
+    found = lab.enrich([*MITOSIS, *gene_ids.index[:60]], ["go:bp", "go:cc"], background="unc", max_q=0.9)
+    table = found.table
+    assert table["representative"].tolist() == plain_representatives(table)
+    leaders = table[(table["representative"] == table["set_id"]) & (table["q"] <= 0.1)]
+    assert 2 < len(leaders) < (table["q"] <= 0.1).sum() / 4
+    drawn = [" ".join(label.get_text().split()) for label in found.plot(top=3).axes[0].get_yticklabels()]
+    assert drawn == leaders["name"].head(3).tolist()
 
 
 def test_each_collection_is_adjusted_on_its_own(lab):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 _USUAL_CUTOFF = 0.1
-MEANING = "The best set that holds at least half of this one's found genes. Empty where there is none."
+MEANING = "A better set of its collection that holds at least half of this one's found genes."
 
 
 def representatives_first(sets: pd.DataFrame, max_q: float = _USUAL_CUTOFF) -> pd.DataFrame:
@@ -22,6 +22,6 @@ def representatives_first(sets: pd.DataFrame, max_q: float = _USUAL_CUTOFF) -> p
 def represented_by(sets: pd.DataFrame) -> "pd.Series[str]":
     """The name of each row's representative, which is empty for a representative itself."""
     titles = sets["name"].mask(sets["name"].fillna("") == "", sets["set_id"])
-    own = sets["representative"] == sets["set_id"]
-    names = dict(zip(sets["set_id"][own].tolist(), titles[own].tolist(), strict=True))
-    return sets["representative"].map(names).mask(own, "")
+    names = dict(zip(zip(sets["collection"], sets["set_id"], strict=True), titles, strict=True))
+    chosen = [names[key] for key in zip(sets["collection"], sets["representative"], strict=True)]
+    return pd.Series(chosen, sets.index, "str").mask(sets["representative"] == sets["set_id"], "")

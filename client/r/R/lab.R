@@ -113,6 +113,12 @@ cc_gene_sets <- function(lab, collection, ..., symbols = FALSE, species = NULL,
   call_lab("gene_sets")
 }
 
+cc_gsea <- function(lab, ranking, sets, ..., species = NULL, column = NULL,
+  id_column = NULL, repeats = NULL, set_size = NULL, seed = NULL, wait = TRUE,
+  reuse = NULL, pin = NULL, request_id = NULL) {
+  call_lab("gsea")
+}
+
 cc_hand_over <- function(lab, what, to, ..., species = NULL, family = NULL) {
   call_lab("hand_over")
 }

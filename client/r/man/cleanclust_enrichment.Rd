@@ -12,7 +12,7 @@ It also has the members of \code{\link{cleanclust_result}}, \code{\link{cleanclu
 \describe{
 \item{\code{x$table}}{Best first: collection, set_id, name, overlap, size, fold, p, q, score (-log10 q) and genes.
 
-Where a collection other than GO has links, \verb{url} follows.}
+Then \verb{url} where a collection other than GO has links, \verb{representative} (a set_id), and \verb{symbols} where the background is a dataset of probes or Ensembl ids.}
 \item{\code{x$lists}}{For each list, the ids \verb{given} and the distinct background genes \verb{tested}.}
 }
 }

@@ -20,6 +20,7 @@ Columns: node, collection, size; the best set's set_id, name, overlap, q and sco
 \item{\code{x$terms(node)}}{One cluster's sets with q under the cutoff, best first, with the columns of \verb{enrich}.}
 \item{\code{x$cluster(node)}}{The rows of \verb{genes} under any node.}
 \item{\code{x$all_terms}}{\verb{terms} of every node, less their genes.}
+\item{\code{x$numbered_terms}}{All terms in brief: node, overlap, p, score, and as rows of \verb{sets} their set and representative.}
 \item{\code{x$sets}}{The sets that are enriched in any cluster: collection, set_id, name, url, size and leaves.}
 \item{\code{x$members(row)}}{The leaves in one row of \verb{sets}, as positions in \verb{genes}.}
 \item{\code{x$universes}}{By collection: its release, the genes in its universe, and its eligible sets.}

@@ -16,7 +16,7 @@ from cleanclust_ingest.species import species_name
 
 from ..analysis.annotation.collection import Texts
 from ..analysis.annotation.gene_ids import Mapped
-from ..analysis.enrichment.gene_list import Enriched, enrich
+from ..analysis.enrichment.gene_list import enrich
 from ..analysis.enrichment.hypergeometric import LN10
 from ..analysis.enrichment.redundancy import representatives
 from ..analysis.kernel import Ints
@@ -194,21 +194,11 @@ class Enricher:
         )
 
     def _columns(self, name: str, written: Texts, genes: Ints) -> Columns:
-        found = [enrich(sets.eligible, genes, self._options.max_q) for sets in self._tested]
-        columns = joined_columns(list(map(_statistics, self._tested, found)))
-        members, overlap = np.concatenate([one.members for one in found]), columns["overlap"]
-        columns["genes"] = in_tuples(written[members], overlap)
-        if any(sets.has_links for sets in self._tested):
-            pairs = zip(self._tested, found, strict=True)
-            columns["url"] = np.concatenate(
-                [sets.collection.urls[sets.eligible.rows[one.sets]] for sets, one in pairs]
-            )
-        order = np.argsort(np.concatenate([one.log_p for one in found]), kind="stable")
-        ends = overlap.cumsum()[order]
-        chosen = representatives(ends - overlap[order], ends, members, len(genes))
-        columns["representative"] = columns["set_id"][order[chosen][np.argsort(order)]]
-        if self._symbols is not None:
-            columns["symbols"] = in_tuples(self._symbols[genes[members]], overlap)
+        linked, max_q = any(sets.has_links for sets in self._tested), self._options.max_q
+        symbols = None if self._symbols is None else self._symbols[genes]
+        columns = joined_columns(
+            [_enriched(sets, written, symbols, genes, max_q, linked) for sets in self._tested]
+        )
         if len(self._tested) > 1:
             best_first = np.argsort(-columns["score"], kind="stable")
             columns = {label: values[best_first] for label, values in columns.items()}
@@ -235,14 +225,25 @@ def in_tuples(ids: Texts, sizes: Ints) -> Texts:
     return np.fromiter(map(members.__getitem__, map(slice, [0, *ends], ends)), object, len(ends))
 
 
-def _statistics(sets: TestedSets, found: Enriched) -> Columns:
-    return sets.labels(found.sets) | {
+def _enriched(
+    sets: TestedSets, written: Texts, symbols: Texts | None, genes: Ints, max_q: float, linked: bool
+) -> Columns:
+    found = enrich(sets.eligible, genes, max_q)
+    labels, ends = sets.labels(found.sets), found.overlap.cumsum()
+    links = {"url": sets.collection.urls[sets.eligible.rows[found.sets]]} if linked else {}
+    return labels | {
         "overlap": found.overlap,
         "size": sets.eligible.sizes[found.sets],
         "fold": found.fold,
         "p": np.exp(found.log_p),
         "q": np.exp(found.log_q),
         "score": np.abs(found.log_q) / LN10,
+        "genes": in_tuples(written[found.members], found.overlap),
+        **links,
+        "representative": labels["set_id"][
+            representatives(ends - found.overlap, ends, found.members, len(genes))
+        ],
+        **({} if symbols is None else {"symbols": in_tuples(symbols[found.members], found.overlap)}),
     }
 
 

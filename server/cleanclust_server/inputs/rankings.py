@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from cleanclust.contract import providers
+from cleanclust.errors import NotApplicable
 
 from ..analysis.kernel import Floats
 from .datasets import StoredDataset
@@ -52,4 +53,11 @@ class GeneRanking:
 def find_ranking(inputs: Inputs, id: str, taxon: int | None = None) -> GeneRanking:
     """For the genes of a species, or of its own."""
     own = GeneRanking(inputs.result(id, "gene ranking"), None)
+    table = own.result[providers("gene ranking")[own.result.record.kind].table]
+    if "set_id" in table or own.result.summary.get("scale") == "scores":
+        raise NotApplicable(f"{id} ranks sets or their scores, and this needs a ranking of genes.")
+    if own.statistic not in table:
+        raise NotApplicable(
+            f"{id} compares several groups at once, which gives genes no direction. Run it with `level`."
+        )
     return GeneRanking(own.result, orthologs_between(inputs, taxon or own.taxon, own.taxon))

@@ -126,12 +126,9 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
     """What enrichment.js reads."""
     terms, found, tree = scores.numbered_terms, scores.sets, heat.tree
     nodes = tree.drawn(terms["node"])
-    best_first = np.lexsort((terms["p"].to_numpy(), -terms["score"].to_numpy(), nodes))
+    redundant = (terms["representative"] != terms["set"]).to_numpy()
+    best_first = np.lexsort((terms["p"].to_numpy(), -terms["score"].to_numpy(), redundant, nodes))
     first = np.searchsorted(nodes[best_first], np.arange(len(tree.parent) + 1))
-    # Representatives come first, but a branch's first term gives its score, and keeps its place.
-    redundant = (terms["representative"] != terms["set"]).to_numpy()[best_first]
-    redundant[first[first < len(terms)]] = False
-    best_first = best_first[np.lexsort((redundant, nodes[best_first]))]
     term_sets = terms["set"].to_numpy()[best_first]
     collections = pd.Index(scores.collections).get_indexer(pd.Index(found["collection"]))
 

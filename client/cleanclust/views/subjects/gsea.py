@@ -31,7 +31,7 @@ _COLUMNS: dict[str, Wording] = {
     "genes": ("Leading edge:text", f"The first {_SHOWN_GENES} of the genes up to the sum's extreme."),
 }
 _SAMPLE_TESTS = {
-    "mean effect": "the mean of its genes' standardised effects was tested against the mean of their residuals",
+    "mean effect": "the mean of its genes' standardised effects was tested against their mean residuals",
     "mean score": "the mean of its standardised genes was tested in the same Cox models as the genes",
 }
 

@@ -1,4 +1,4 @@
-"""The representative of each of a CLEAN result's terms, among the terms of its cluster."""
+"""The representative of each of a CLEAN result's terms, among those of its cluster and collection."""
 
 from collections.abc import Sequence
 
@@ -24,8 +24,9 @@ def term_representatives(result: StoredResult, keys: Sequence[str], work: Work) 
     first = sets * leaves + clusters.starts[nodes]
     begins, ends = np.searchsorted(codes, [first, first + clusters.sizes[nodes]])
     members, chosen = (codes % leaves).astype(np.int32), sets.copy()
-    order = np.lexsort((-terms["score"].to_numpy(), terms["p"].to_numpy(), nodes))
-    for rows in np.split(order, np.flatnonzero(np.diff(nodes[order])) + 1):
+    tests = pd.factorize(result["sets"]["collection"])[0][sets] * len(clusters.nodes) + nodes
+    order = np.lexsort((terms["p"].to_numpy(), -terms["score"].to_numpy(), tests))
+    for rows in np.split(order, np.flatnonzero(np.diff(tests[order])) + 1):
         work.check()
         chosen[rows] = sets[rows[representatives(begins[rows], ends[rows], members, leaves)]]
     return pd.DataFrame({"set": chosen.astype(np.int32)})

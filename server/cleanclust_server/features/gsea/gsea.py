@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ from ...inputs.gene_sets import StoredSets, find_collections, find_sets
 from ...inputs.rankings import GeneRanking, find_ranking
 from ...inputs.request import Inputs, StoredResult
 from ...jobs.job_work import JobWork
-from ...jobs.task import Task
+from ...jobs.task import Derivation, Task
 from ...parameters import File, Ref, Species
 from ...store.facts import set_facts
 from ...store.results import NewResult
@@ -75,7 +75,7 @@ def _running_sums(result: StoredResult, keys: Sequence[str], work: Work) -> pd.D
 
 class Gsea(Task[_Resolved]):
     message = pb.GseaRequest
-    derived = {"running_sums": _running_sums}
+    derived: ClassVar[Mapping[str, Derivation]] = {"running_sums": _running_sums}
 
     ranking: str = ""
     file: File | None = None
@@ -203,10 +203,13 @@ class Gsea(Task[_Resolved]):
             effects, p_samples = test.run(held @ ranked.means, work)
         null = chance(ladder, sizes, scores, self.seed, work)
         p = np.where(effects * scores > 0, np.maximum(null.p, p_samples), p) if test else null.p
-        ends = np.cumsum([len(sets.eligible.rows) for sets in collections])
         labels = joined_columns([sets.labels(np.arange(len(sets.eligible.rows))) for sets in collections])
         order = np.lexsort((-np.abs(scores) / null.mean, null.p, p))
-        chosen = representatives(starts[order], starts[order + 1], leading, held.shape[1])
+        q, chosen = np.empty(len(p)), np.empty(len(p), np.int64)
+        for sets in collections:
+            own = order[labels["collection"][order] == sets.stored.name]
+            q[own] = q_values(p[own])
+            chosen[own] = own[representatives(starts[own], starts[own + 1], leading, held.shape[1])]
         ids, symbols = (
             ranked.genes[name].fillna(ranked.genes["id"]).to_numpy(object) for name in ("id", "symbol")
         )
@@ -217,9 +220,9 @@ class Gsea(Task[_Resolved]):
             "p_genes": null.p,
             "p_samples": p_samples,
             "p": p,
-            "q": np.concatenate(list(map(q_values, np.split(p, ends[:-1])))),
+            "q": q,
             "leading": in_tuples(ids[leading], np.diff(starts)),
-            "representative": labels["set_id"][order[chosen][np.argsort(order)]],
+            "representative": labels["set_id"][chosen],
             "log2_error": null.log2_error,
         }
         if (ids != symbols).mean() > 0.5:
