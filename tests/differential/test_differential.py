@@ -221,7 +221,9 @@ def test_traits_of_a_clean_result_are_those_of_its_modules_scores(lab, plain_sto
         pytest.param({"by": "stage"}, "differ between the 3 levels of stage", marks=pytest.mark.slow),
         pytest.param({"by": "age"}, "genes follow age", marks=pytest.mark.slow),
         pytest.param(
-            {"labels": pd.Series([1, 1, 2, 2], SAMPLES[:8:2])}, "None of 400", marks=pytest.mark.slow
+            {"labels": pd.Series([1, 1, 2, 2], SAMPLES[:8:2])},
+            "between group 2 and 1",
+            marks=pytest.mark.slow,
         ),
     ],
 )

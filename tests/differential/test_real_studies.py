@@ -8,8 +8,8 @@ import pytest
 from tests.servers import run_cli
 from tests.shared import shared
 
-# RPS4Y1, RPS4Y2, TMSB4Y and EIF1AY
-ON_Y = ["ENSG00000129824", "ENSG00000157828", "ENSG00000154620", "ENSG00000198692"]
+# RPS4Y1, CYorf15A, TMSB4Y, EIF1AY and RPS4Y2
+ON_Y = ["ENSG00000129824", "ENSG00000099749", "ENSG00000154620", "ENSG00000198692", "ENSG00000157828"]
 
 
 def agrees(table, reference):
@@ -33,7 +33,7 @@ def test_airway_equals_voom_and_its_known_genes_rise(dex):
 def test_lcl_equals_voom_and_its_first_genes_are_on_y(human_lab, lcl):
     changed = human_lab.differential(lcl, by="sex", covariates="study")
     agrees(changed.table, "lcl.voom")
-    assert changed.table.index[:3].isin(ON_Y).all()
+    assert changed.table.index[:5].tolist() == ON_Y
     adjusted = human_lab.remove_batch(lcl, batch="study", keep=["sex"], name="changes-lcl-adjusted")
     again = human_lab.differential(adjusted, by="sex")
     pd.testing.assert_frame_equal(again.table, changed.table)
