@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack
 
+import pandas as pd
+
 from ..contract import build
 from ..jobs import JobOptions
 from ..results import Result
@@ -10,7 +12,7 @@ from ..results.dataset import Dataset
 from ..results.survival import Survival, Sweep
 from ..v1 import dataset_pb2
 from ..v1 import survival_pb2 as pb
-from .base import Calls, job, reference
+from .base import Calls, job, reference, sends
 from .groups import Labels, group_fields
 from .outcomes import Columns, EventValue, OneOutcome, for_each_dataset, outcome_messages
 
@@ -45,7 +47,7 @@ class SurvivalCalls(Calls):
 
     @job(
         pb.SurvivalRequest,
-        groups="Or a dataset, with `by` or `labels`.",
+        groups="Or a dataset, with `by` or `labels`, or with only `covariates` for a model with no groups.",
         labels="Give a Series or a dict by sample, or a file.",
     )
     def survival(
@@ -63,6 +65,9 @@ class SurvivalCalls(Calls):
         allow_missing_times: bool | None = None,
         covariates: str | Sequence[str] | None = None,
         reference: str | int | None = None,
+        strata: Columns | None = None,
+        follow_up: float | None = None,
+        scores: str | Dataset | None = None,
         **options: Unpack[JobOptions],
     ) -> Survival:
         """Kaplan-Meier curves, log-rank tests and a Cox model for groups of samples.
@@ -74,6 +79,30 @@ class SurvivalCalls(Calls):
             fit = lab.survival(groups, time="time", event="event", covariates=["age"])
         """
         return self._run(pb.SurvivalRequest, locals(), **group_fields(groups, by, labels))
+
+    @sends(pb.TableOneRequest, groups="Or a dataset, with `by`.")
+    def table_one(
+        self,
+        groups: Result | Dataset | str,
+        *,
+        by: str | None = None,
+        columns: Columns | None = None,
+        categorical: Columns | None = None,
+        patient: str | None = None,
+    ) -> pd.DataFrame:
+        """Describe groups by every clinical column, as a paper's Table 1 does. It stores nothing.
+
+        Returns:
+            `variable`, `level`, `all` and each group as text, then the `test`, its `p` and `q`.
+
+        Example:
+            lab.table_one("unc", by="er")
+        """
+        fields = {name: reference(value) for name, value in group_fields(groups, by, None).items() if value}
+        request = build(
+            pb.TableOneRequest, by=by, columns=columns, categorical=categorical, patient=patient, **fields
+        )
+        return self._connection.tables(request)[""]
 
     @job(
         pb.SweepRequest,

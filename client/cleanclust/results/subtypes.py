@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..errors import NotFound, examples
 from .base import Result, as_linkage
+from .described import Described
 
 
 class Selection(Result):
@@ -37,7 +38,7 @@ class Selection(Result):
         return self.summary["genes"]
 
 
-class Grouped(Result):
+class Grouped(Described):
     """A result that gives each sample a group."""
 
     @property
@@ -52,7 +53,10 @@ class Grouped(Result):
         return self.samples["group"]
 
     def crosstab(self, column: str) -> pd.DataFrame:
-        """Counts of samples, groups x the values of a clinical column, with `(missing)` for no value."""
+        """Counts of samples, groups x the values of a clinical column, with `(missing)` for no value.
+
+        Its `attrs` hold the `test` of independence and its `p`, or None where there can be none.
+        """
         name, clinical = self.summary["dataset"], self.source("dataset").clinical
         if column not in clinical:
             remedy = f"It has {examples(clinical, 30)}." if clinical.shape[1] else "Import a clinical table."
@@ -60,9 +64,10 @@ class Grouped(Result):
         labels = self.labels.dropna()
         codes, values = pd.factorize(clinical[column].convert_dtypes().reindex(labels.index), sort=True)
         counts = pd.crosstab(labels, np.where(codes < 0, len(values), codes))
-        return counts.set_axis(
-            pd.Index([*map(str, values), "(missing)"], name=column)[counts.columns], axis=1
-        )
+        counts.columns = pd.Index([*map(str, values), "(missing)"], name=column)[counts.columns]
+        tested = self.table_one(column, categorical=column).dropna(subset="p")
+        counts.attrs = {name: next(iter(tested[name]), None) for name in ("test", "p")}
+        return counts
 
     def _named(self, numbers: "pd.Series[int]") -> "pd.Series[Any]":
         """Groups that have names as categories, in the order of their numbers."""

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from .base import Result
+from .described import Described
 
 
 def _nullable(table: pd.DataFrame, *columns: str, dtype: str = "Float64") -> pd.DataFrame:
@@ -10,7 +11,7 @@ def _nullable(table: pd.DataFrame, *columns: str, dtype: str = "Float64") -> pd.
     return table.astype(dict.fromkeys(columns, dtype))
 
 
-class Survival(Result):
+class Survival(Described):
     """What `survival` returns. Groups are named by text. A number that does not exist is None or `pd.NA`."""
 
     kinds = ("survival",)
@@ -18,16 +19,19 @@ class Survival(Result):
 
     @property
     def cox_p(self) -> float:
-        """The likelihood-ratio p of the groups in a Cox model, over the covariates if there are any."""
+        """The likelihood-ratio p of the groups in a Cox model, over the covariates if there are any.
+
+        With no groups, it is that of the whole model.
+        """
         return self.summary["cox_p"]
 
     @property
-    def logrank_p(self) -> float:
-        """The p to quote. It comes from permutations where a group expects under 5 events."""
+    def logrank_p(self) -> float | None:
+        """The p to quote, if there are groups. It comes from permutations where one expects few events."""
         return self.summary["logrank_p"]
 
     @property
-    def logrank_chi2_p(self) -> float:
+    def logrank_chi2_p(self) -> float | None:
         """The chi-square tail of the log-rank statistic, as R's `survdiff` gives it."""
         return self.summary.get("logrank_chi2_p", self.logrank_p)
 
@@ -88,8 +92,11 @@ class Survival(Result):
 
     @property
     def hazard_ratios(self) -> pd.DataFrame:
-        """`variable`, `level`, `reference`, `hazard_ratio`, `lower`, `upper`, `p`, `ph_p` and `note`."""
-        return _nullable(self.read("hazard_ratios"), "hazard_ratio", "lower", "upper", "p", "ph_p")
+        """`variable`, `level`, `reference`, `per`, `hazard_ratio`, `lower`, `upper`, `p`, `ph_p`, `note`."""
+        ratios = self.read("hazard_ratios")
+        if "per" not in ratios:  # A result of format 1.
+            ratios.insert(3, "per", ratios["level"].map(lambda level: "" if level else "unit"))
+        return _nullable(ratios, "hazard_ratio", "lower", "upper", "p", "ph_p")
 
     @property
     def pairwise(self) -> pd.DataFrame:
@@ -103,9 +110,9 @@ class Survival(Result):
 
     def _describe(self) -> str:
         counts = f"{self.summary['samples']:,} samples, {self.summary['events']:,} events"
-        tests = f"log-rank p {self.logrank_p:.3g}, Cox p {self.cox_p:.3g}"
-        subject = f"{self.summary['dataset']} by {self.grouped_by}"
-        return ", ".join(filter(None, [subject, self.outcome, counts, tests]))
+        logrank = f"log-rank p {self.logrank_p:.3g}" if self.grouped_by else ""
+        subject = " by ".join(filter(None, [self.summary["dataset"], self.grouped_by]))
+        return ", ".join(filter(None, [subject, self.outcome, counts, logrank, f"Cox p {self.cox_p:.3g}"]))
 
 
 class Sweep(Result):

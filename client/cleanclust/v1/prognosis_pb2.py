@@ -27,7 +27,7 @@ from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63leanclust/v1/prognosis.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\x86\x02\n\x0b\x43ohortModel\x12 \n\x07\x64\x61taset\x18\x01 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\'\n\x07outcome\x18\x02 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\x35\n\ncovariates\x18\x03 \x03(\tB!\xaa\xbb\x18\x1d\x62\x1bPrognosisRequest.covariates\x12-\n\x06strata\x18\x04 \x03(\tB\x1d\xaa\xbb\x18\x19\x62\x17PrognosisRequest.strata\x12\x38\n\tfollow_up\x18\x05 \x01(\x01\x42 \xaa\xbb\x18\x1c\x62\x1aPrognosisRequest.follow_upH\x00\x88\x01\x01\x42\x0c\n\n_follow_up\"\xb8\x05\n\x10PrognosisRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12#\n\x08\x64\x61tasets\x18\x02 \x03(\tB\x11\xaa\xbb\x18\r@dH\x01R\x07\x64\x61taset\x12\x1e\n\x05genes\x18\x03 \x03(\tB\x0f\xaa\xbb\x18\x0b@\xa0\x8d\x06R\x05genes\x12,\n\x04sets\x18\x04 \x03(\tB\x1e\xaa\xbb\x18\x1a\x62\x18ScoreSamplesRequest.sets\x12M\n\nsignatures\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.FileB$\xaa\xbb\x18 b\x1eScoreSamplesRequest.signatures\x12(\n\x02up\x18\x06 \x03(\tB\x1c\xaa\xbb\x18\x18\x62\x16ScoreSamplesRequest.up\x12,\n\x04\x64own\x18\x07 \x03(\tB\x1e\xaa\xbb\x18\x1a\x62\x18ScoreSamplesRequest.down\x12 \n\x07species\x18\x08 \x01(\tB\x0f\xaa\xbb\x18\x0bR\x07speciesh\x01\x12\'\n\x07outcome\x18\t \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\"\n\ncovariates\x18\n \x03(\tB\x0e\xaa\xbb\x18\n@2R\x06\x63olumn\x12\x1e\n\x06strata\x18\x0b \x03(\tB\x0e\xaa\xbb\x18\n@\nR\x06\x63olumn\x12\'\n\tfollow_up\x18\x0c \x01(\x01\x42\x0f\xaa\xbb\x18\x0b\x31\x00\x00\x00\x00\x00\x00\x00\x00h\x01H\x00\x88\x01\x01\x12<\n\x06models\x18\r \x03(\x0b\x32\x1a.cleanclust.v1.CohortModelB\x10\xaa\xbb\x18\x0c@dZ\x08\x64\x61tasets\x12\x30\n\x0cpermutations\x18\x0e \x01(\rB\x15\xaa\xbb\x18\x11\n\x04\x31\x30\x30\x30)\x00\x00\x00\x00\x80\x84.Ah\x01H\x01\x88\x01\x01\x12\x17\n\x04seed\x18\x0f \x01(\x04\x42\t\xaa\xbb\x18\x05\n\x01\x30h\x01\x42\x0c\n\n_follow_upB\x0f\n\r_permutations\"4\n\x11PrognosisResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"L\n\x14GenePrognosisRequest\x12\x14\n\x04gene\x18\x01 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12\x1e\n\x07species\x18\x02 \x01(\tB\r\xaa\xbb\x18\tR\x07species\"A\n\x15GenePrognosisResponse\x12(\n\x05piece\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece2\x82\x02\n\x10PrognosisService\x12\x89\x01\n\tPrognosis\x12\x1f.cleanclust.v1.PrognosisRequest\x1a .cleanclust.v1.PrognosisResponse\"9\xa0\xbb\x18\x02\xb2\xbb\x18\x18\n\x0cgene ranking\x12\x05table\"\x01z\xba\xbb\x18\x06tested\xba\xbb\x18\x0bsignificant\x12\x62\n\rGenePrognosis\x12#.cleanclust.v1.GenePrognosisRequest\x1a$.cleanclust.v1.GenePrognosisResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x63leanclust/v1/prognosis.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\x84\x02\n\x0b\x43ohortModel\x12 \n\x07\x64\x61taset\x18\x01 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\'\n\x07outcome\x18\x02 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\x35\n\ncovariates\x18\x03 \x03(\tB!\xaa\xbb\x18\x1d\x62\x1bPrognosisRequest.covariates\x12,\n\x06strata\x18\x04 \x03(\tB\x1c\xaa\xbb\x18\x18\x62\x16SurvivalRequest.strata\x12\x37\n\tfollow_up\x18\x05 \x01(\x01\x42\x1f\xaa\xbb\x18\x1b\x62\x19SurvivalRequest.follow_upH\x00\x88\x01\x01\x42\x0c\n\n_follow_up\"\xd6\x05\n\x10PrognosisRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12#\n\x08\x64\x61tasets\x18\x02 \x03(\tB\x11\xaa\xbb\x18\r@dH\x01R\x07\x64\x61taset\x12\x1e\n\x05genes\x18\x03 \x03(\tB\x0f\xaa\xbb\x18\x0b@\xa0\x8d\x06R\x05genes\x12,\n\x04sets\x18\x04 \x03(\tB\x1e\xaa\xbb\x18\x1a\x62\x18ScoreSamplesRequest.sets\x12M\n\nsignatures\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.FileB$\xaa\xbb\x18 b\x1eScoreSamplesRequest.signatures\x12(\n\x02up\x18\x06 \x03(\tB\x1c\xaa\xbb\x18\x18\x62\x16ScoreSamplesRequest.up\x12,\n\x04\x64own\x18\x07 \x03(\tB\x1e\xaa\xbb\x18\x1a\x62\x18ScoreSamplesRequest.down\x12 \n\x07species\x18\x08 \x01(\tB\x0f\xaa\xbb\x18\x0bR\x07speciesh\x01\x12\'\n\x07outcome\x18\t \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12\"\n\ncovariates\x18\n \x03(\tB\x0e\xaa\xbb\x18\n@2R\x06\x63olumn\x12,\n\x06strata\x18\x0b \x03(\tB\x1c\xaa\xbb\x18\x18\x62\x16SurvivalRequest.strata\x12\x37\n\tfollow_up\x18\x0c \x01(\x01\x42\x1f\xaa\xbb\x18\x1b\x62\x19SurvivalRequest.follow_upH\x00\x88\x01\x01\x12<\n\x06models\x18\r \x03(\x0b\x32\x1a.cleanclust.v1.CohortModelB\x10\xaa\xbb\x18\x0c@dZ\x08\x64\x61tasets\x12\x30\n\x0cpermutations\x18\x0e \x01(\rB\x15\xaa\xbb\x18\x11\n\x04\x31\x30\x30\x30)\x00\x00\x00\x00\x80\x84.Ah\x01H\x01\x88\x01\x01\x12\x17\n\x04seed\x18\x0f \x01(\x04\x42\t\xaa\xbb\x18\x05\n\x01\x30h\x01\x42\x0c\n\n_follow_upB\x0f\n\r_permutations\"4\n\x11PrognosisResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"L\n\x14GenePrognosisRequest\x12\x14\n\x04gene\x18\x01 \x01(\tB\x06\xaa\xbb\x18\x02H\x01\x12\x1e\n\x07species\x18\x02 \x01(\tB\r\xaa\xbb\x18\tR\x07species\"A\n\x15GenePrognosisResponse\x12(\n\x05piece\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece2\x82\x02\n\x10PrognosisService\x12\x89\x01\n\tPrognosis\x12\x1f.cleanclust.v1.PrognosisRequest\x1a .cleanclust.v1.PrognosisResponse\"9\xa0\xbb\x18\x02\xb2\xbb\x18\x18\n\x0cgene ranking\x12\x05table\"\x01z\xba\xbb\x18\x06tested\xba\xbb\x18\x0bsignificant\x12\x62\n\rGenePrognosis\x12#.cleanclust.v1.GenePrognosisRequest\x1a$.cleanclust.v1.GenePrognosisResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,9 +39,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COHORTMODEL'].fields_by_name['covariates']._loaded_options = None
   _globals['_COHORTMODEL'].fields_by_name['covariates']._serialized_options = b'\252\273\030\035b\033PrognosisRequest.covariates'
   _globals['_COHORTMODEL'].fields_by_name['strata']._loaded_options = None
-  _globals['_COHORTMODEL'].fields_by_name['strata']._serialized_options = b'\252\273\030\031b\027PrognosisRequest.strata'
+  _globals['_COHORTMODEL'].fields_by_name['strata']._serialized_options = b'\252\273\030\030b\026SurvivalRequest.strata'
   _globals['_COHORTMODEL'].fields_by_name['follow_up']._loaded_options = None
-  _globals['_COHORTMODEL'].fields_by_name['follow_up']._serialized_options = b'\252\273\030\034b\032PrognosisRequest.follow_up'
+  _globals['_COHORTMODEL'].fields_by_name['follow_up']._serialized_options = b'\252\273\030\033b\031SurvivalRequest.follow_up'
   _globals['_PROGNOSISREQUEST'].fields_by_name['datasets']._loaded_options = None
   _globals['_PROGNOSISREQUEST'].fields_by_name['datasets']._serialized_options = b'\252\273\030\r@dH\001R\007dataset'
   _globals['_PROGNOSISREQUEST'].fields_by_name['genes']._loaded_options = None
@@ -59,9 +59,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROGNOSISREQUEST'].fields_by_name['covariates']._loaded_options = None
   _globals['_PROGNOSISREQUEST'].fields_by_name['covariates']._serialized_options = b'\252\273\030\n@2R\006column'
   _globals['_PROGNOSISREQUEST'].fields_by_name['strata']._loaded_options = None
-  _globals['_PROGNOSISREQUEST'].fields_by_name['strata']._serialized_options = b'\252\273\030\n@\nR\006column'
+  _globals['_PROGNOSISREQUEST'].fields_by_name['strata']._serialized_options = b'\252\273\030\030b\026SurvivalRequest.strata'
   _globals['_PROGNOSISREQUEST'].fields_by_name['follow_up']._loaded_options = None
-  _globals['_PROGNOSISREQUEST'].fields_by_name['follow_up']._serialized_options = b'\252\273\030\0131\000\000\000\000\000\000\000\000h\001'
+  _globals['_PROGNOSISREQUEST'].fields_by_name['follow_up']._serialized_options = b'\252\273\030\033b\031SurvivalRequest.follow_up'
   _globals['_PROGNOSISREQUEST'].fields_by_name['models']._loaded_options = None
   _globals['_PROGNOSISREQUEST'].fields_by_name['models']._serialized_options = b'\252\273\030\014@dZ\010datasets'
   _globals['_PROGNOSISREQUEST'].fields_by_name['permutations']._loaded_options = None
@@ -77,15 +77,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROGNOSISSERVICE'].methods_by_name['GenePrognosis']._loaded_options = None
   _globals['_PROGNOSISSERVICE'].methods_by_name['GenePrognosis']._serialized_options = b'\240\273\030\001'
   _globals['_COHORTMODEL']._serialized_start=131
-  _globals['_COHORTMODEL']._serialized_end=393
-  _globals['_PROGNOSISREQUEST']._serialized_start=396
-  _globals['_PROGNOSISREQUEST']._serialized_end=1092
-  _globals['_PROGNOSISRESPONSE']._serialized_start=1094
-  _globals['_PROGNOSISRESPONSE']._serialized_end=1146
-  _globals['_GENEPROGNOSISREQUEST']._serialized_start=1148
-  _globals['_GENEPROGNOSISREQUEST']._serialized_end=1224
-  _globals['_GENEPROGNOSISRESPONSE']._serialized_start=1226
-  _globals['_GENEPROGNOSISRESPONSE']._serialized_end=1291
-  _globals['_PROGNOSISSERVICE']._serialized_start=1294
-  _globals['_PROGNOSISSERVICE']._serialized_end=1552
+  _globals['_COHORTMODEL']._serialized_end=391
+  _globals['_PROGNOSISREQUEST']._serialized_start=394
+  _globals['_PROGNOSISREQUEST']._serialized_end=1120
+  _globals['_PROGNOSISRESPONSE']._serialized_start=1122
+  _globals['_PROGNOSISRESPONSE']._serialized_end=1174
+  _globals['_GENEPROGNOSISREQUEST']._serialized_start=1176
+  _globals['_GENEPROGNOSISREQUEST']._serialized_end=1252
+  _globals['_GENEPROGNOSISRESPONSE']._serialized_start=1254
+  _globals['_GENEPROGNOSISRESPONSE']._serialized_end=1319
+  _globals['_PROGNOSISSERVICE']._serialized_start=1322
+  _globals['_PROGNOSISSERVICE']._serialized_end=1580
 # @@protoc_insertion_point(module_scope)

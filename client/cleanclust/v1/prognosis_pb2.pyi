@@ -81,7 +81,7 @@ class PrognosisRequest(google.protobuf.message.Message):
     species: builtins.str
     """The species of the genes in your own sets. By default the first dataset's."""
     follow_up: builtins.float
-    """Censor everyone at this time, in the unit of the time column."""
+    """As in `SurvivalRequest`."""
     permutations: builtins.int
     """The random sets behind `p_random`. With 0 there is none."""
     seed: builtins.int
@@ -124,7 +124,7 @@ class PrognosisRequest(google.protobuf.message.Message):
 
     @property
     def strata(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Clinical columns within whose values patients are compared, each stratum with a baseline hazard of its own."""
+        """As in `SurvivalRequest`."""
 
     @property
     def models(self) -> google.protobuf.internal.containers.RepeatedCompositeFieldContainer[global___CohortModel]:

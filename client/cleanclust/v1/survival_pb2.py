@@ -27,7 +27,7 @@ from cleanclust.v1 import job_pb2 as cleanclust_dot_v1_dot_job__pb2
 from cleanclust.v1 import outcome_pb2 as cleanclust_dot_v1_dot_outcome__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63leanclust/v1/survival.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xc7\x02\n\x0fSurvivalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12#\n\x06groups\x18\x02 \x01(\tB\x13\xaa\xbb\x18\x0fR\rsample groups\x12&\n\x07\x64\x61taset\x18\x03 \x01(\tB\x15\xaa\xbb\x18\x11R\x07\x64\x61tasetZ\x06groups\x12\x18\n\x02\x62y\x18\x04 \x01(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12+\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02h\x01\x12\'\n\x07outcome\x18\x06 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12 \n\ncovariates\x18\t \x03(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1d\n\treference\x18\n \x01(\tB\n\xaa\xbb\x18\x06h\x01r\x02\x62yJ\x04\x08\x07\x10\x08J\x04\x08\x08\x10\t\"3\n\x10SurvivalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\x86\x01\n\x0cSweepDataset\x12 \n\x07\x64\x61taset\x18\x01 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\"\n\x01k\x18\x02 \x01(\tB\x17\xaa\xbb\x18\x13\x62\x11SubtypesRequest.k\x12\x30\n\x08outcomes\x18\x03 \x03(\x0b\x32\x16.cleanclust.v1.OutcomeB\x06\xaa\xbb\x18\x02@d\"\x90\x04\n\x0cSweepRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x37\n\x08\x64\x61tasets\x18\x02 \x03(\x0b\x32\x1b.cleanclust.v1.SweepDatasetB\x08\xaa\xbb\x18\x04@dH\x01\x12H\n\x08rankings\x18\x03 \x03(\tB6\xaa\xbb\x18\x32\n\x02sd\n\x02\x63v\n\tcv_guided\n\x04poly\x12\x02sd\x12\x02\x63v\x12\tcv_guided\x12\x04poly\x12+\n\x06\x63ounts\x18\x04 \x03(\tB\x1b\xaa\xbb\x18\x17\n\x04\x31\x30\x30\x30\n\x02\x31%\n\x04poly\n\x03gmm@d\x12U\n\x07methods\x18\x05 \x03(\tBD\xaa\xbb\x18@\n\x06kmeans\n\x04ward\n\x07\x61verage\x12\x06kmeans\x12\x04ward\x12\x07\x61verage\x12\x08\x63omplete\x12\x06single\x12.\n\x03\x66\x64r\x18\x06 \x01(\x01\x42\x1c\xaa\xbb\x18\x18\x62\x16SelectGenesRequest.fdrH\x00\x88\x01\x01\x12\x30\n\x08gap_rule\x18\x07 \x01(\tB\x1e\xaa\xbb\x18\x1a\x62\x18SubtypesRequest.gap_rule\x12\x39\n\x0cpermutations\x18\x08 \x01(\rB\x1e\xaa\xbb\x18\x1a\n\x04\x31\x30\x30\x30!\x00\x00\x00\x00\x00\x00\x34@)\x00\x00\x00\x00\x80\x84.Ah\x01H\x01\x88\x01\x01\x12\x17\n\x04seed\x18\t \x01(\x04\x42\t\xaa\xbb\x18\x05\n\x01\x30h\x01\x42\x06\n\x04_fdrB\x0f\n\r_permutations\"0\n\rSweepResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xd0\x01\n\x0fSurvivalService\x12^\n\x08Survival\x12\x1e.cleanclust.v1.SurvivalRequest\x1a\x1f.cleanclust.v1.SurvivalResponse\"\x11\xa0\xbb\x18\x02\xba\xbb\x18\tlogrank_p\x12]\n\x05Sweep\x12\x1b.cleanclust.v1.SweepRequest\x1a\x1c.cleanclust.v1.SweepResponse\"\x19\xa0\xbb\x18\x02\xba\xbb\x18\x05\x66ound\xba\xbb\x18\x08outcomesb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63leanclust/v1/survival.proto\x12\rcleanclust.v1\x1a\x1a\x63leanclust/v1/common.proto\x1a\x17\x63leanclust/v1/job.proto\x1a\x1b\x63leanclust/v1/outcome.proto\"\xbf\x03\n\x0fSurvivalRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12#\n\x06groups\x18\x02 \x01(\tB\x13\xaa\xbb\x18\x0fR\rsample groups\x12&\n\x07\x64\x61taset\x18\x03 \x01(\tB\x15\xaa\xbb\x18\x11R\x07\x64\x61tasetZ\x06groups\x12\x18\n\x02\x62y\x18\x04 \x01(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12+\n\x06labels\x18\x05 \x01(\x0b\x32\x13.cleanclust.v1.FileB\x06\xaa\xbb\x18\x02h\x01\x12\'\n\x07outcome\x18\x06 \x01(\x0b\x32\x16.cleanclust.v1.Outcome\x12 \n\ncovariates\x18\t \x03(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1d\n\treference\x18\n \x01(\tB\n\xaa\xbb\x18\x06h\x01r\x02\x62y\x12\x1e\n\x06strata\x18\x0b \x03(\tB\x0e\xaa\xbb\x18\n@\nR\x06\x63olumn\x12\'\n\tfollow_up\x18\x0c \x01(\x01\x42\x0f\xaa\xbb\x18\x0b\x31\x00\x00\x00\x00\x00\x00\x00\x00h\x01H\x00\x88\x01\x01\x12\x1f\n\x06scores\x18\r \x01(\tB\x0f\xaa\xbb\x18\x0bR\x07\x64\x61taseth\x01\x42\x0c\n\n_follow_upJ\x04\x08\x07\x10\x08J\x04\x08\x08\x10\t\"3\n\x10SurvivalResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job\"\xdd\x01\n\x0fTableOneRequest\x12#\n\x06groups\x18\x01 \x01(\tB\x13\xaa\xbb\x18\x0fR\rsample groups\x12&\n\x07\x64\x61taset\x18\x02 \x01(\tB\x15\xaa\xbb\x18\x11R\x07\x64\x61tasetZ\x06groups\x12\x18\n\x02\x62y\x18\x03 \x01(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12\x1d\n\x07\x63olumns\x18\x04 \x03(\tB\x0c\xaa\xbb\x18\x08R\x06\x63olumn\x12#\n\x0b\x63\x61tegorical\x18\x05 \x03(\tB\x0e\xaa\xbb\x18\nR\x06\x63olumnh\x01\x12\x1f\n\x07patient\x18\x06 \x01(\tB\x0e\xaa\xbb\x18\nR\x06\x63olumnh\x01\"<\n\x10TableOneResponse\x12(\n\x05piece\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.TablePiece\"\x86\x01\n\x0cSweepDataset\x12 \n\x07\x64\x61taset\x18\x01 \x01(\tB\x0f\xaa\xbb\x18\x0bH\x01R\x07\x64\x61taset\x12\"\n\x01k\x18\x02 \x01(\tB\x17\xaa\xbb\x18\x13\x62\x11SubtypesRequest.k\x12\x30\n\x08outcomes\x18\x03 \x03(\x0b\x32\x16.cleanclust.v1.OutcomeB\x06\xaa\xbb\x18\x02@d\"\x90\x04\n\x0cSweepRequest\x12*\n\x07options\x18\x01 \x01(\x0b\x32\x19.cleanclust.v1.JobOptions\x12\x37\n\x08\x64\x61tasets\x18\x02 \x03(\x0b\x32\x1b.cleanclust.v1.SweepDatasetB\x08\xaa\xbb\x18\x04@dH\x01\x12H\n\x08rankings\x18\x03 \x03(\tB6\xaa\xbb\x18\x32\n\x02sd\n\x02\x63v\n\tcv_guided\n\x04poly\x12\x02sd\x12\x02\x63v\x12\tcv_guided\x12\x04poly\x12+\n\x06\x63ounts\x18\x04 \x03(\tB\x1b\xaa\xbb\x18\x17\n\x04\x31\x30\x30\x30\n\x02\x31%\n\x04poly\n\x03gmm@d\x12U\n\x07methods\x18\x05 \x03(\tBD\xaa\xbb\x18@\n\x06kmeans\n\x04ward\n\x07\x61verage\x12\x06kmeans\x12\x04ward\x12\x07\x61verage\x12\x08\x63omplete\x12\x06single\x12.\n\x03\x66\x64r\x18\x06 \x01(\x01\x42\x1c\xaa\xbb\x18\x18\x62\x16SelectGenesRequest.fdrH\x00\x88\x01\x01\x12\x30\n\x08gap_rule\x18\x07 \x01(\tB\x1e\xaa\xbb\x18\x1a\x62\x18SubtypesRequest.gap_rule\x12\x39\n\x0cpermutations\x18\x08 \x01(\rB\x1e\xaa\xbb\x18\x1a\n\x04\x31\x30\x30\x30!\x00\x00\x00\x00\x00\x00\x34@)\x00\x00\x00\x00\x80\x84.Ah\x01H\x01\x88\x01\x01\x12\x17\n\x04seed\x18\t \x01(\x04\x42\t\xaa\xbb\x18\x05\n\x01\x30h\x01\x42\x06\n\x04_fdrB\x0f\n\r_permutations\"0\n\rSweepResponse\x12\x1f\n\x03job\x18\x01 \x01(\x0b\x32\x12.cleanclust.v1.Job2\xa5\x02\n\x0fSurvivalService\x12^\n\x08Survival\x12\x1e.cleanclust.v1.SurvivalRequest\x1a\x1f.cleanclust.v1.SurvivalResponse\"\x11\xa0\xbb\x18\x02\xba\xbb\x18\tlogrank_p\x12]\n\x05Sweep\x12\x1b.cleanclust.v1.SweepRequest\x1a\x1c.cleanclust.v1.SweepResponse\"\x19\xa0\xbb\x18\x02\xba\xbb\x18\x05\x66ound\xba\xbb\x18\x08outcomes\x12S\n\x08TableOne\x12\x1e.cleanclust.v1.TableOneRequest\x1a\x1f.cleanclust.v1.TableOneResponse\"\x04\xa0\xbb\x18\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,6 +46,24 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SURVIVALREQUEST'].fields_by_name['covariates']._serialized_options = b'\252\273\030\010R\006column'
   _globals['_SURVIVALREQUEST'].fields_by_name['reference']._loaded_options = None
   _globals['_SURVIVALREQUEST'].fields_by_name['reference']._serialized_options = b'\252\273\030\006h\001r\002by'
+  _globals['_SURVIVALREQUEST'].fields_by_name['strata']._loaded_options = None
+  _globals['_SURVIVALREQUEST'].fields_by_name['strata']._serialized_options = b'\252\273\030\n@\nR\006column'
+  _globals['_SURVIVALREQUEST'].fields_by_name['follow_up']._loaded_options = None
+  _globals['_SURVIVALREQUEST'].fields_by_name['follow_up']._serialized_options = b'\252\273\030\0131\000\000\000\000\000\000\000\000h\001'
+  _globals['_SURVIVALREQUEST'].fields_by_name['scores']._loaded_options = None
+  _globals['_SURVIVALREQUEST'].fields_by_name['scores']._serialized_options = b'\252\273\030\013R\007dataseth\001'
+  _globals['_TABLEONEREQUEST'].fields_by_name['groups']._loaded_options = None
+  _globals['_TABLEONEREQUEST'].fields_by_name['groups']._serialized_options = b'\252\273\030\017R\rsample groups'
+  _globals['_TABLEONEREQUEST'].fields_by_name['dataset']._loaded_options = None
+  _globals['_TABLEONEREQUEST'].fields_by_name['dataset']._serialized_options = b'\252\273\030\021R\007datasetZ\006groups'
+  _globals['_TABLEONEREQUEST'].fields_by_name['by']._loaded_options = None
+  _globals['_TABLEONEREQUEST'].fields_by_name['by']._serialized_options = b'\252\273\030\010R\006column'
+  _globals['_TABLEONEREQUEST'].fields_by_name['columns']._loaded_options = None
+  _globals['_TABLEONEREQUEST'].fields_by_name['columns']._serialized_options = b'\252\273\030\010R\006column'
+  _globals['_TABLEONEREQUEST'].fields_by_name['categorical']._loaded_options = None
+  _globals['_TABLEONEREQUEST'].fields_by_name['categorical']._serialized_options = b'\252\273\030\nR\006columnh\001'
+  _globals['_TABLEONEREQUEST'].fields_by_name['patient']._loaded_options = None
+  _globals['_TABLEONEREQUEST'].fields_by_name['patient']._serialized_options = b'\252\273\030\nR\006columnh\001'
   _globals['_SWEEPDATASET'].fields_by_name['dataset']._loaded_options = None
   _globals['_SWEEPDATASET'].fields_by_name['dataset']._serialized_options = b'\252\273\030\013H\001R\007dataset'
   _globals['_SWEEPDATASET'].fields_by_name['k']._loaded_options = None
@@ -72,16 +90,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SURVIVALSERVICE'].methods_by_name['Survival']._serialized_options = b'\240\273\030\002\272\273\030\tlogrank_p'
   _globals['_SURVIVALSERVICE'].methods_by_name['Sweep']._loaded_options = None
   _globals['_SURVIVALSERVICE'].methods_by_name['Sweep']._serialized_options = b'\240\273\030\002\272\273\030\005found\272\273\030\010outcomes'
+  _globals['_SURVIVALSERVICE'].methods_by_name['TableOne']._loaded_options = None
+  _globals['_SURVIVALSERVICE'].methods_by_name['TableOne']._serialized_options = b'\240\273\030\001'
   _globals['_SURVIVALREQUEST']._serialized_start=130
-  _globals['_SURVIVALREQUEST']._serialized_end=457
-  _globals['_SURVIVALRESPONSE']._serialized_start=459
-  _globals['_SURVIVALRESPONSE']._serialized_end=510
-  _globals['_SWEEPDATASET']._serialized_start=513
-  _globals['_SWEEPDATASET']._serialized_end=647
-  _globals['_SWEEPREQUEST']._serialized_start=650
-  _globals['_SWEEPREQUEST']._serialized_end=1178
-  _globals['_SWEEPRESPONSE']._serialized_start=1180
-  _globals['_SWEEPRESPONSE']._serialized_end=1228
-  _globals['_SURVIVALSERVICE']._serialized_start=1231
-  _globals['_SURVIVALSERVICE']._serialized_end=1439
+  _globals['_SURVIVALREQUEST']._serialized_end=577
+  _globals['_SURVIVALRESPONSE']._serialized_start=579
+  _globals['_SURVIVALRESPONSE']._serialized_end=630
+  _globals['_TABLEONEREQUEST']._serialized_start=633
+  _globals['_TABLEONEREQUEST']._serialized_end=854
+  _globals['_TABLEONERESPONSE']._serialized_start=856
+  _globals['_TABLEONERESPONSE']._serialized_end=916
+  _globals['_SWEEPDATASET']._serialized_start=919
+  _globals['_SWEEPDATASET']._serialized_end=1053
+  _globals['_SWEEPREQUEST']._serialized_start=1056
+  _globals['_SWEEPREQUEST']._serialized_end=1584
+  _globals['_SWEEPRESPONSE']._serialized_start=1586
+  _globals['_SWEEPRESPONSE']._serialized_end=1634
+  _globals['_SURVIVALSERVICE']._serialized_start=1637
+  _globals['_SURVIVALSERVICE']._serialized_end=1930
 # @@protoc_insertion_point(module_scope)

@@ -17,7 +17,9 @@ DESCRIPTOR: google.protobuf.descriptor.FileDescriptor
 
 @typing.final
 class SurvivalRequest(google.protobuf.message.Message):
-    """What to compare. Give `groups`, or `dataset` with one of `by` and `labels`."""
+    """What to compare. Give `groups`, or `dataset` with one of `by` and `labels`, or `dataset` and `covariates` for a Cox
+    model with no groups.
+    """
 
     DESCRIPTOR: google.protobuf.descriptor.Descriptor
 
@@ -29,6 +31,9 @@ class SurvivalRequest(google.protobuf.message.Message):
     OUTCOME_FIELD_NUMBER: builtins.int
     COVARIATES_FIELD_NUMBER: builtins.int
     REFERENCE_FIELD_NUMBER: builtins.int
+    STRATA_FIELD_NUMBER: builtins.int
+    FOLLOW_UP_FIELD_NUMBER: builtins.int
+    SCORES_FIELD_NUMBER: builtins.int
     groups: builtins.str
     """A result that groups samples."""
     dataset: builtins.str
@@ -36,9 +41,13 @@ class SurvivalRequest(google.protobuf.message.Message):
     same expression values.
     """
     by: builtins.str
-    """The clinical column whose values are the groups."""
+    """The clinical column whose values are the groups, or a gene or score, whose thirds are."""
     reference: builtins.str
     """The group that hazard ratios are against. By default the largest that has an event."""
+    follow_up: builtins.float
+    """Censor everyone at this time, in the unit of the time column."""
+    scores: builtins.str
+    """A dataset from `score_samples`, whose rows `covariates` and `by` may name."""
     @property
     def options(self) -> cleanclust.v1.common_pb2.JobOptions:
         """The options of every job."""
@@ -53,7 +62,11 @@ class SurvivalRequest(google.protobuf.message.Message):
 
     @property
     def covariates(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
-        """Clinical columns to adjust the Cox model for."""
+        """Clinical columns, genes or scores for the Cox model. With no groups, they are all of it."""
+
+    @property
+    def strata(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Clinical columns within whose values patients are compared, each stratum with a baseline hazard of its own."""
 
     def __init__(
         self,
@@ -66,9 +79,13 @@ class SurvivalRequest(google.protobuf.message.Message):
         outcome: cleanclust.v1.outcome_pb2.Outcome | None = ...,
         covariates: collections.abc.Iterable[builtins.str] | None = ...,
         reference: builtins.str = ...,
+        strata: collections.abc.Iterable[builtins.str] | None = ...,
+        follow_up: builtins.float | None = ...,
+        scores: builtins.str = ...,
     ) -> None: ...
-    def HasField(self, field_name: typing.Literal["labels", b"labels", "options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["by", b"by", "covariates", b"covariates", "dataset", b"dataset", "groups", b"groups", "labels", b"labels", "options", b"options", "outcome", b"outcome", "reference", b"reference"]) -> None: ...
+    def HasField(self, field_name: typing.Literal["_follow_up", b"_follow_up", "follow_up", b"follow_up", "labels", b"labels", "options", b"options", "outcome", b"outcome"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_follow_up", b"_follow_up", "by", b"by", "covariates", b"covariates", "dataset", b"dataset", "follow_up", b"follow_up", "groups", b"groups", "labels", b"labels", "options", b"options", "outcome", b"outcome", "reference", b"reference", "scores", b"scores", "strata", b"strata"]) -> None: ...
+    def WhichOneof(self, oneof_group: typing.Literal["_follow_up", b"_follow_up"]) -> typing.Literal["follow_up"] | None: ...
 
 global___SurvivalRequest = SurvivalRequest
 
@@ -92,6 +109,69 @@ class SurvivalResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
 
 global___SurvivalResponse = SurvivalResponse
+
+@typing.final
+class TableOneRequest(google.protobuf.message.Message):
+    """The groups to describe. Give `groups`, or `dataset` and `by`."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    GROUPS_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    BY_FIELD_NUMBER: builtins.int
+    COLUMNS_FIELD_NUMBER: builtins.int
+    CATEGORICAL_FIELD_NUMBER: builtins.int
+    PATIENT_FIELD_NUMBER: builtins.int
+    groups: builtins.str
+    """A result that groups samples, or a test of their survival."""
+    dataset: builtins.str
+    """The dataset of `by`."""
+    by: builtins.str
+    """The clinical column whose values are the groups."""
+    patient: builtins.str
+    """The clinical column that names patients, or sample to count every sample. By default it is found as for an outcome."""
+    @property
+    def columns(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """The clinical columns to describe. By default all but ids and outcomes."""
+
+    @property
+    def categorical(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """Columns of numbers to count by value, and not to give as medians."""
+
+    def __init__(
+        self,
+        *,
+        groups: builtins.str = ...,
+        dataset: builtins.str = ...,
+        by: builtins.str = ...,
+        columns: collections.abc.Iterable[builtins.str] | None = ...,
+        categorical: collections.abc.Iterable[builtins.str] | None = ...,
+        patient: builtins.str = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["by", b"by", "categorical", b"categorical", "columns", b"columns", "dataset", b"dataset", "groups", b"groups", "patient", b"patient"]) -> None: ...
+
+global___TableOneRequest = TableOneRequest
+
+@typing.final
+class TableOneResponse(google.protobuf.message.Message):
+    """The next piece of the table."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PIECE_FIELD_NUMBER: builtins.int
+    @property
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
+        """The piece."""
+
+    def __init__(
+        self,
+        *,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece"]) -> None: ...
+
+global___TableOneResponse = TableOneResponse
 
 @typing.final
 class SweepDataset(google.protobuf.message.Message):

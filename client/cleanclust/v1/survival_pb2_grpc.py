@@ -45,6 +45,11 @@ class SurvivalServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_survival__pb2.SweepRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_survival__pb2.SweepResponse.FromString,
                 _registered_method=True)
+        self.TableOne = channel.unary_stream(
+                '/cleanclust.v1.SurvivalService/TableOne',
+                request_serializer=cleanclust_dot_v1_dot_survival__pb2.TableOneRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_survival__pb2.TableOneResponse.FromString,
+                _registered_method=True)
 
 
 class SurvivalServiceServicer(object):
@@ -66,6 +71,13 @@ class SurvivalServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TableOne(self, request, context):
+        """Describes groups by clinical columns, with a test of each, and stores nothing. One table: a paper's Table 1.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SurvivalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -78,6 +90,11 @@ def add_SurvivalServiceServicer_to_server(servicer, server):
                     servicer.Sweep,
                     request_deserializer=cleanclust_dot_v1_dot_survival__pb2.SweepRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_survival__pb2.SweepResponse.SerializeToString,
+            ),
+            'TableOne': grpc.unary_stream_rpc_method_handler(
+                    servicer.TableOne,
+                    request_deserializer=cleanclust_dot_v1_dot_survival__pb2.TableOneRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_survival__pb2.TableOneResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -135,6 +152,33 @@ class SurvivalService(object):
             '/cleanclust.v1.SurvivalService/Sweep',
             cleanclust_dot_v1_dot_survival__pb2.SweepRequest.SerializeToString,
             cleanclust_dot_v1_dot_survival__pb2.SweepResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TableOne(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cleanclust.v1.SurvivalService/TableOne',
+            cleanclust_dot_v1_dot_survival__pb2.TableOneRequest.SerializeToString,
+            cleanclust_dot_v1_dot_survival__pb2.TableOneResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,12 @@ class SurvivalServiceStub:
     ]
     """Tries every ranking, count and method, and corrects for that search. Tables: `table` and `tally`."""
 
+    TableOne: grpc.UnaryStreamMultiCallable[
+        cleanclust.v1.survival_pb2.TableOneRequest,
+        cleanclust.v1.survival_pb2.TableOneResponse,
+    ]
+    """Describes groups by clinical columns, with a test of each, and stores nothing. One table: a paper's Table 1."""
+
 class SurvivalServiceAsyncStub:
     """Tests of survival. docs/survival.md defines the methods and the columns."""
 
@@ -51,6 +57,12 @@ class SurvivalServiceAsyncStub:
         cleanclust.v1.survival_pb2.SweepResponse,
     ]
     """Tries every ranking, count and method, and corrects for that search. Tables: `table` and `tally`."""
+
+    TableOne: grpc.aio.UnaryStreamMultiCallable[
+        cleanclust.v1.survival_pb2.TableOneRequest,
+        cleanclust.v1.survival_pb2.TableOneResponse,
+    ]
+    """Describes groups by clinical columns, with a test of each, and stores nothing. One table: a paper's Table 1."""
 
 class SurvivalServiceServicer(metaclass=abc.ABCMeta):
     """Tests of survival. docs/survival.md defines the methods and the columns."""
@@ -72,5 +84,13 @@ class SurvivalServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.survival_pb2.SweepResponse, collections.abc.Awaitable[cleanclust.v1.survival_pb2.SweepResponse]]:
         """Tries every ranking, count and method, and corrects for that search. Tables: `table` and `tally`."""
+
+    @abc.abstractmethod
+    def TableOne(
+        self,
+        request: cleanclust.v1.survival_pb2.TableOneRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.survival_pb2.TableOneResponse], collections.abc.AsyncIterator[cleanclust.v1.survival_pb2.TableOneResponse]]:
+        """Describes groups by clinical columns, with a test of each, and stores nothing. One table: a paper's Table 1."""
 
 def add_SurvivalServiceServicer_to_server(servicer: SurvivalServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

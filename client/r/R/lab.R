@@ -305,8 +305,9 @@ cc_subtypes <- function(lab, dataset, ..., ranking = NULL, count = NULL, k = NUL
 
 cc_survival <- function(lab, groups, ..., outcome = NULL, time = NULL, event = NULL,
   by = NULL, labels = NULL, event_value = NULL, censored_value = NULL, patient = NULL,
-  allow_missing_times = NULL, covariates = NULL, reference = NULL, wait = TRUE,
-  reuse = NULL, pin = NULL, request_id = NULL) {
+  allow_missing_times = NULL, covariates = NULL, reference = NULL, strata = NULL,
+  follow_up = NULL, scores = NULL, wait = TRUE, reuse = NULL, pin = NULL,
+  request_id = NULL) {
   call_lab("survival")
 }
 
@@ -315,6 +316,11 @@ cc_sweep <- function(lab, datasets, ..., k = NULL, outcomes = NULL, patient = NU
   permutations = NULL, seed = NULL, wait = TRUE, reuse = NULL, pin = NULL,
   request_id = NULL) {
   call_lab("sweep")
+}
+
+cc_table_one <- function(lab, groups, ..., by = NULL, columns = NULL, categorical = NULL,
+  patient = NULL) {
+  call_lab("table_one")
 }
 
 cc_tokens <- function(lab) {

@@ -14,7 +14,7 @@ cc_markers(lab, groups, ..., by = NULL, labels = NULL, top = NULL, direction = N
 \item{lab}{What \code{\link{connect}} returns.}
 \item{groups}{A result that groups samples. Or a dataset, with \verb{by} or \verb{labels}.}
 \item{...}{Not used: the arguments after it need their full names.}
-\item{by}{The clinical column whose values are the groups.}
+\item{by}{The clinical column whose values are the groups, or a gene or score, whose thirds are.}
 \item{labels}{Your own groups: each sample's id, and its group. Give a named vector or a named list by sample, or a file.}
 \item{top}{The most markers of one group. It is at least 1. Default: 100.}
 \item{direction}{Whether markers are higher or lower in their group. It is up or down. Default: up.}

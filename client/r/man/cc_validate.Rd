@@ -24,7 +24,7 @@ cc_validate(lab, groups, dataset, ..., outcome = NULL, time = NULL, event = NULL
 \item{censored_value}{The values that mark a censored time, where the column has several besides its events. Any other is then an unknown status.}
 \item{patient}{The clinical column that names patients, or sample to count every sample. By default it is found from the table or from TCGA barcodes.}
 \item{allow_missing_times}{Leave out samples with no time even where nearly all of them have one status.}
-\item{covariates}{Clinical columns to adjust the Cox model for.}
+\item{covariates}{Clinical columns, genes or scores for the Cox model. With no groups, they are all of it.}
 \item{reference}{The group that hazard ratios are against. By default the first cohort's.}
 \item{assign_only}{Leave out the test of survival.}
 \item{standardise}{For a subset, which has a mix of samples like the first cohort's: its parent, or the subset itself. Genes are standardised within that one. It is parent or self.}

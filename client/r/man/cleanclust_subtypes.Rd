@@ -6,7 +6,7 @@
 \description{
 What \verb{subtypes} returns. Group 1 is the largest.
 
-It also has the members of \code{\link{cleanclust_selection}}, \code{\link{cleanclust_grouped}}, \code{\link{cleanclust_result}}, \code{\link{cleanclust_stored}}.
+It also has the members of \code{\link{cleanclust_selection}}, \code{\link{cleanclust_grouped}}, \code{\link{cleanclust_described}}, \code{\link{cleanclust_result}}, \code{\link{cleanclust_stored}}.
 }
 \details{
 \describe{

@@ -8,7 +8,7 @@ What \verb{validate} returns. Quote \verb{fit_p} and \verb{outcome_p}.
 
 \verb{samples} has each one's best \verb{correlation} with a centroid, and its \verb{margin} over the next best. The label of a sample that fits no group is missing.
 
-It also has the members of \code{\link{cleanclust_grouped}}, \code{\link{cleanclust_result}}, \code{\link{cleanclust_stored}}.
+It also has the members of \code{\link{cleanclust_grouped}}, \code{\link{cleanclust_described}}, \code{\link{cleanclust_result}}, \code{\link{cleanclust_stored}}.
 }
 \details{
 \describe{

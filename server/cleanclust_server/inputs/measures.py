@@ -40,7 +40,7 @@ def named_row(dataset: StoredDataset, name: str) -> int | None:
 
 
 def measured_covariates(
-    datasets: Sequence[StoredDataset], names: Sequence[str], samples: Ints
+    datasets: Sequence[StoredDataset], names: Sequence[str], samples: Ints, option: str = "covariates"
 ) -> tuple[pd.DataFrame, list[Note]]:
     """Of the `names`, those that are no clinical column: rows of the datasets, in standard deviations.
 
@@ -53,7 +53,7 @@ def measured_covariates(
         dataset, row = next(((dataset, row) for dataset, row in rows if row is not None), (None, None))
         if dataset is None or row is None:
             raise InvalidInput(
-                f"covariates: the clinical table has no column {name!r}, and no gene or score of "
+                f"{option}: the clinical table has no column {name!r}, and no gene or score of "
                 f"{examples([one.release.label for one in datasets])} has that name. "
                 f"The columns are {examples(clinical.columns, 30) or 'none'}."
             )
@@ -61,7 +61,7 @@ def measured_covariates(
         [columns[name]] = standardised(values[None], 0 * samples)
         if np.isnan(columns[name]).all():
             raise NotApplicable(
-                f"covariates: {name!r} is constant, or missing for most of the patients. Leave it out."
+                f"{option}: {name!r} is constant, or missing for most of the patients. Leave it out."
             )
         mapped = dataset.mapped
         # A column's name with a slip in it can be some gene's alias.
@@ -69,9 +69,9 @@ def measured_covariates(
             gene = f" ({mapped.symbols[row]})" if mapped.symbols[row] not in (None, mapped.ids[row]) else ""
             if name != mapped.symbols[row] and name.casefold() in clinical.columns.str.casefold():
                 raise InvalidInput(
-                    f"covariates: the clinical table has no column {name!r}. It has "
+                    f"{option}: the clinical table has no column {name!r}. It has "
                     f"{examples(clinical.columns, 30)}. For the gene, give {mapped.ids[row]!r}."
                 )
-            message = f"The covariate {name!r} is the expression of the row {mapped.ids[row]!r}{gene}"
+            message = f"{name!r} is no clinical column, and was taken as the row {mapped.ids[row]!r}{gene}"
             notes.append(Note("gene_covariate", message, (name,)))
     return pd.DataFrame(columns, index), notes

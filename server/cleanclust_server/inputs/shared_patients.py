@@ -8,6 +8,7 @@ from cleanclust_ingest.clinical.table import barcode_fields
 
 from ..analysis.kernel import Ints
 from .cohorts import Cohort
+from .datasets import StoredDataset
 
 # So many varied values tell one sample from every other.
 _ROWS_COMPARED, _FEWEST_DISTINCT = 200, 10
@@ -19,7 +20,7 @@ def shared_patients(first: Cohort, second: Cohort) -> list[str]:
     Equal names are not enough, since many studies have an S1. They count where the datasets have a common
     origin, where they are TCGA barcodes, or where their outcomes agree. Equal values always count.
     """
-    lines = [_line(cohort) for cohort in (first, second)]
+    lines = [lineage(cohort.dataset) for cohort in (first, second)]
     ours, theirs = _named(first), _named(second)
     shared = _equal_values(first, second)
     for names in ("sample", "patient"):
@@ -32,10 +33,9 @@ def shared_patients(first: Cohort, second: Cohort) -> list[str]:
     return ours["sample"][shared].tolist()
 
 
-def _line(cohort: Cohort) -> set[str]:
+def lineage(dataset: StoredDataset) -> set[str]:
     """The ids and names of a dataset and of all that it was made from."""
-    release = cohort.dataset.release
-    line = [release, *cohort.dataset.genes.store.ancestors(release)]
+    line = [dataset.release, *dataset.genes.store.ancestors(dataset.release)]
     return {key for one in line for key in (one.id, f"{one.name}@")}
 
 

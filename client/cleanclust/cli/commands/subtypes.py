@@ -11,7 +11,7 @@ from ...v1 import subtypes_pb2 as pb
 from ...v1 import survival_pb2
 from ..app import app, job_options, open_lab
 from ..flags import request_options
-from ..output import announce, show_frame
+from ..output import announce, remark, show_frame
 from ..reporting import conclude, report_option
 from .survival import GROUPS
 
@@ -100,4 +100,9 @@ def name_groups(groups: str, names: tuple[str, ...], **options: Any) -> None:
 
 
 def group_listing(groups: "Grouped", crosstab: str | None) -> "pd.DataFrame":
-    return groups.samples if crosstab is None else groups.crosstab(crosstab)
+    if crosstab is None:
+        return groups.samples
+    counts = groups.crosstab(crosstab)
+    if counts.attrs["test"]:
+        remark(f"Groups against {crosstab}: p {counts.attrs['p']:.3g} ({counts.attrs['test']})")
+    return counts

@@ -10,7 +10,7 @@ from ...v1 import dataset_pb2
 from ...v1 import survival_pb2 as pb
 from ..app import app, open_lab
 from ..flags import flag, request_options
-from ..output import announce
+from ..output import announce, show_frame
 from ..reporting import conclude, report_option
 
 GROUPS = {"required": True}
@@ -37,10 +37,21 @@ def name_outcome(dataset: str, name: str, **options: Any) -> None:
 def survival(groups: str, table: str, report: Path | None, **options: Any) -> None:
     """Compare the survival of groups of samples.
 
-    GROUPS is a result of subtypes or validate, or a dataset with --by or --labels.
+    GROUPS is a result of subtypes or validate, or a dataset with --by or --labels. A dataset with only
+    --covariates gets a Cox model with no groups.
     """
     fit = open_lab().survival(groups, **options)
     conclude(fit, fit.read(table), report)
+
+
+@app.command("table-one")
+@request_options(pb.TableOneRequest, "groups", groups=GROUPS)
+def table_one(groups: str, **options: Any) -> None:
+    """Describe GROUPS by every clinical column, with a test of each.
+
+    GROUPS is a result of subtypes, validate or survival, or a dataset with --by.
+    """
+    show_frame(open_lab().table_one(groups, **options))
 
 
 @app.command()

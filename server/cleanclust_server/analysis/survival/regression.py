@@ -23,6 +23,7 @@ from cleanclust_server.analysis.survival.outcomes import as_text
 from cleanclust_server.analysis.work import Work
 
 MOST_LEVELS = 50
+THIRDS = ["low", "middle", "high"]
 Z_95 = 1.959963984540054
 _LARGEST_LOG_RATIO = np.log(1e9)
 _RATIO_COLUMNS = ["hazard_ratio", "lower", "upper", "p", "ph_p"]
@@ -137,6 +138,8 @@ def levels_of(values: pd.Series, what: str) -> tuple[Ints, list[str]]:
     text = as_text(values)
     distinct = pd.Series(text.unique()).sort_values()
     names = list(distinct.sort_values(key=lambda names: pd.to_numeric(names, errors="coerce"), kind="stable"))
+    if set(names) <= set(THIRDS):
+        names.sort(key=THIRDS.index)
     if len(names) > MOST_LEVELS:
         raise InvalidInput(
             f"{what}: there are {len(names):,} different values ({examples(names)}), "
@@ -144,6 +147,12 @@ def levels_of(values: pd.Series, what: str) -> tuple[Ints, list[str]]:
             "Cut a measurement into a few classes, or give it as a numeric covariate."
         )
     return pd.Index(names).get_indexer(pd.Index(text)), names
+
+
+def thirds(values: pd.Series) -> "pd.Series[str]":
+    """Each value's third. Equal values stay together, in the third that holds their middle."""
+    places = 3 * (values.rank() - 0.5) // values.count()
+    return places.map(dict(enumerate(THIRDS))).astype("str")
 
 
 def lookalikes(term: Term) -> list[Note]:

@@ -12,12 +12,11 @@ from ...analysis.differential.moderated import q_values
 from ...analysis.kernel import Floats
 from ...analysis.survival.comparison import describe_groups
 from ...analysis.survival.pooling import pool
-from ...analysis.survival.regression import Z_95
+from ...analysis.survival.regression import Z_95, levels_of, thirds
 from ...analysis.work import Work
 from ...inputs.cohorts import cohorts_of
 from ...inputs.request import StoredResult
 
-_THIRDS = ["low", "middle", "high"]
 Fit = Mapping[str, Floats]
 
 
@@ -66,10 +65,7 @@ def by_thirds(table: str, result: StoredResult, keys: Sequence[str], work: Work)
         [score], patients = cohort.patients.standardised(values), cohort.patients
         if not (known := ~np.isnan(score)).any():
             continue
-        # Equal values stay together, in the third that holds their middle.
-        place = (pd.Series(score[known]).rank().to_numpy() - 0.5) / known.sum()
-        thirds, codes = np.unique((3 * place).astype(int), return_inverse=True)
-        names = [_THIRDS[third] for third in thirds]
+        codes, names = levels_of(thirds(pd.Series(score[known])), "thirds")
         found = describe_groups(patients.time[known], patients.event[known], codes, names)[table]
         parts.append(found.assign(dataset=name)[["dataset", *found.columns]])
     if not parts:
