@@ -24,7 +24,8 @@ export class Blocks {
       if (height < 10) continue;
       new Box(x, y, across - 7, height).fill(context, "#fff");
       const style = { width: across - 12, align: "right", colour: colour === INK.faint ? INK.line : colour };
-      write(context, this.tree.name(node), right - 11, y + height / 2, style);
+      const short = this.tree.shortNames[node - this.tree.leaves];
+      write(context, this.tree.name(node), right - 11, y + height / 2, { ...style, short });
     }
   }
 

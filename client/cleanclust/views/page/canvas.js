@@ -13,22 +13,28 @@ export class Box {
     return x >= this.x && x < this.right && y >= this.y && y < this.bottom;
   }
 
+  trace(context) {
+    context.beginPath();
+    context.rect(this.x, this.y, this.width, this.height);
+  }
+
   fill(context, colour) {
     context.fillStyle = colour;
-    context.fillRect(this.x, this.y, this.width, this.height);
+    this.trace(context);
+    context.fill();
   }
 
   outline(context, colour, width) {
     context.strokeStyle = colour;
     context.lineWidth = width;
-    context.strokeRect(this.x, this.y, this.width, this.height);
+    this.trace(context);
+    context.stroke();
   }
 
   /** Runs `draw` with nothing drawn outside the box. */
   clip(context, draw) {
     context.save();
-    context.beginPath();
-    context.rect(this.x, this.y, this.width, this.height);
+    this.trace(context);
     context.clip();
     draw();
     context.restore();
@@ -45,14 +51,19 @@ export function blank(canvas, { width, height }) {
   return context;
 }
 
-/** Writes one line, cut with an ellipsis to fit `width`. An `upright` line reads from bottom to top. */
+/**
+ * Writes one line and returns its width. A text wider than `width` gives way to its `short` form, which
+ * if need be loses its middle. An `upright` line reads from bottom to top.
+ */
 export function write(context, text, x, y, style) {
-  const { width, colour = INK.text, align = "left", size = 11, bold = false, upright = false } = style;
+  const { width, short = text, colour = INK.text, align = "left", size = 11, bold = false, upright = false } = style;
   context.font = `${bold ? 650 : 400} ${size}px Inter, system-ui, sans-serif`;
-  let shown = text;
-  for (let kept = Math.min(text.length, 80); kept > 1 && context.measureText(shown).width > width; ) {
-    kept = Math.min(kept - 1, Math.ceil((kept * width) / context.measureText(shown).width));
-    shown = `${text.slice(0, kept).trimEnd()}…`;
+  const widthOf = (words) => context.measureText(words).width;
+  let shown = widthOf(text) > width ? short : text;
+  for (let kept = Math.min(short.length, 80); kept > 2 && widthOf(shown) > width; ) {
+    kept = Math.min(kept - 1, Math.ceil((kept * width) / widthOf(shown)));
+    const tail = Math.max(1, Math.floor(kept * 0.4));
+    shown = `${short.slice(0, kept - tail).trimEnd()}…${short.slice(-tail)}`;
   }
   context.save();
   Object.assign(context, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
@@ -60,4 +71,5 @@ export function write(context, text, x, y, style) {
   if (upright) context.rotate(-Math.PI / 2);
   context.fillText(shown, 0, 0);
   context.restore();
+  return widthOf(shown);
 }

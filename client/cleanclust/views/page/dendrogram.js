@@ -31,27 +31,28 @@ export class Dendrogram {
   /** Draws the nodes for which `wanted` is true. */
   draw(context, colour, width, wanted = () => true) {
     const { tree, box } = this;
-    const lines = new Path2D();
-    const wedges = new Path2D();
     const at = (across, along) => (this.hanging ? [box.x + along, box.y + across] : [box.x + across, box.y + along]);
-    for (const node of this.nodes.filter(wanted)) {
-      const { fork, stem, middle, first, last } = this.shape(node);
-      lines.moveTo(...at(stem, middle));
-      lines.lineTo(...at(fork, middle));
-      if (this.isOpen(node)) {
-        lines.moveTo(...at(fork, first));
-        lines.lineTo(...at(fork, last));
-      } else if (node >= tree.leaves) {
-        wedges.moveTo(...at(fork, middle));
-        wedges.lineTo(...at(this.depth, this.along(tree.start[node])));
-        wedges.lineTo(...at(this.depth, this.along(tree.end(node))));
-      }
-    }
+    const nodes = this.nodes.filter(wanted);
     box.clip(context, () => {
       Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: width, lineCap: "square" });
-      context.stroke(lines);
+      context.beginPath();
+      for (const node of nodes) {
+        const { fork, stem, middle, first, last } = this.shape(node);
+        context.moveTo(...at(stem, middle));
+        context.lineTo(...at(fork, middle));
+        if (!this.isOpen(node)) continue;
+        context.moveTo(...at(fork, first));
+        context.lineTo(...at(fork, last));
+      }
+      context.stroke();
+      context.beginPath();
+      for (const node of nodes.filter((node) => node >= tree.leaves && !this.isOpen(node))) {
+        context.moveTo(...at(this.across(node), this.along(tree.middle[node])));
+        context.lineTo(...at(this.depth, this.along(tree.start[node])));
+        context.lineTo(...at(this.depth, this.along(tree.end(node))));
+      }
       context.globalAlpha = 0.55;
-      context.fill(wedges);
+      context.fill();
     });
   }
 

@@ -6,12 +6,12 @@ export class Enrichment {
   constructor(data) {
     Object.assign(this, data);
     this.bestNode = new Int32Array(this.sets.id.length);
-    const best = new Float32Array(this.sets.id.length);
+    this.bestScore = new Float32Array(this.sets.id.length);
     const { first, set, score } = this.terms;
     for (let node = 0; node < first.length - 1; node++) {
       for (let term = first[node]; term < first[node + 1]; term++) {
-        if (score[term] > best[set[term]]) {
-          best[set[term]] = score[term];
+        if (score[term] > this.bestScore[set[term]]) {
+          this.bestScore[set[term]] = score[term];
           this.bestNode[set[term]] = node;
         }
       }

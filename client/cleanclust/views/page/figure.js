@@ -7,38 +7,47 @@ import { byId } from "./dom.js";
 import { HeatImage } from "./heatmap.js";
 import { drawLabels } from "./labels.js";
 import { Layout } from "./layout.js";
+import { drawLegend } from "./legend.js";
 import { drawSampleNames, drawScoreBars, drawTracks } from "./margins.js";
+import { SvgContext } from "./svg.js";
 
-const VEIL = "rgba(255, 255, 255, 0.62)";
+const VEIL = 0.62;
 
 export class Figure {
   constructor(model, selection) {
     Object.assign(this, { model, selection, heat: new HeatImage(model), overview: new HeatImage(model) });
-    this.settings = { limit: model.limit, measure: "clean", tracks: model.tracks.filter((track) => track.shown) };
     this.size = byId("figure").getBoundingClientRect();
     selection.follow(() => this.draw());
     new ResizeObserver(([{ contentRect }]) => {
+      // On paper the drawing is scaled as it stands.
+      if (matchMedia("print").matches) return;
       if (contentRect.width === this.size.width && contentRect.height === this.size.height) return;
       this.size = contentRect;
       this.draw();
     }).observe(byId("figure"));
   }
 
-  change(settings) {
-    Object.assign(this.settings, settings);
-    this.draw();
+  draw() {
+    this.layout = new Layout(this.size, this.model, this.selection);
+    this.paint(blank(byId("drawing"), this.layout));
+    this.highlight(null);
   }
 
-  draw() {
-    const { model, selection, settings } = this;
-    const layout = new Layout(this.size, model, settings.tracks, selection);
-    const context = blank(byId("drawing"), layout);
-    this.layout = layout;
+  /** What is in view, with its legend, as the text of an SVG file. */
+  svg() {
+    const context = new SvgContext();
+    const { width, height } = this.layout;
+    this.paint(context);
+    const bottom = drawLegend(context, new Box(12, height + 6, width - 24, 0), this.model, this.selection);
+    return context.text(width, bottom + 8);
+  }
 
-    this.heat.draw(context, layout.heat, layout.from, layout.to, settings.limit);
-    if (model.enrichment) drawScoreBars(context, layout, model.enrichment.collections, settings.measure);
-    drawTracks(context, layout, settings.tracks);
-    drawSampleNames(context, layout, model.samples);
+  paint(context) {
+    const { model, selection, layout } = this;
+    this.heat.draw(context, layout.heat, layout.from, layout.to, selection.limit);
+    if (model.enrichment) drawScoreBars(context, layout, model.enrichment.collections, selection.measure);
+    drawTracks(context, layout, selection.tracks);
+    drawSampleNames(context, layout, model);
     for (const column of model.breaks) {
       const top = layout.tracks[0]?.y ?? layout.heat.y;
       new Box(Math.round(layout.x(column)) - 1, top, 2, layout.heat.bottom - top).fill(context, "#fff");
@@ -47,7 +56,6 @@ export class Figure {
     this.drawSelection(context);
     this.drawOverview(context);
     this.labels = drawLabels(context, layout, model, selection);
-    this.highlight(null);
   }
 
   drawTrees(context) {
@@ -71,8 +79,10 @@ export class Figure {
     const { node, gene } = this.selection;
     const data = new Box(layout.tree.right, layout.heat.y, layout.heat.right - layout.tree.right, layout.heat.height);
     data.clip(context, () => {
-      if (tree.start[node] > 0) layout.band(data, 0, tree.start[node]).fill(context, VEIL);
-      if (tree.end(node) < tree.leaves) layout.band(data, tree.end(node), tree.leaves).fill(context, VEIL);
+      context.globalAlpha = VEIL;
+      if (tree.start[node] > 0) layout.band(data, 0, tree.start[node]).fill(context, "#fff");
+      if (tree.end(node) < tree.leaves) layout.band(data, tree.end(node), tree.leaves).fill(context, "#fff");
+      context.globalAlpha = 1;
       if (gene !== null) layout.band(layout.heat, gene, gene + 1).outline(context, INK.text, 1);
     });
   }
@@ -82,7 +92,7 @@ export class Figure {
     const { overview: box, from, to } = this.layout;
     const { leaves } = this.model.tree;
     const y = (row) => box.y + (box.height * row) / leaves;
-    this.overview.draw(context, box, 0, leaves, this.settings.limit / 2);
+    this.overview.draw(context, box, 0, leaves, this.selection.limit / 2);
     for (const gene of this.selection.marked) new Box(box.right + 2, y(gene), 4, 1).fill(context, ACCENT);
     new Box(box.x - 1, y(from) - 1, box.width + 2, y(to) - y(from) + 2).outline(context, INK.text, 1.5);
     write(context, "all", box.x + box.width / 2, box.y - 14, { width: 30, colour: INK.soft, align: "center" });

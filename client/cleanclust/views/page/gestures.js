@@ -13,7 +13,7 @@ export function followPointer(figure, selection, model) {
   };
   const hover = (target, event) => {
     figure.highlight(target);
-    showTooltip(target, event, model, figure.settings);
+    showTooltip(target, event, model, selection);
   };
   const centreOn = ({ y }) => {
     const { overview, from, to } = figure.layout;
@@ -40,16 +40,22 @@ export function followPointer(figure, selection, model) {
   };
   area.onpointerup = (event) => {
     if (press && !press.dragged) {
+      const target = figure.targetAt(press.point);
+      // A finger cannot hover, so its tap on a cell, a bar or a track shows the values.
+      const reads = event.pointerType === "touch" && (target?.sample ?? target?.collection) !== undefined;
       if (press.onOverview) centreOn(press.point);
-      else open(figure.targetAt(press.point), selection, model);
-      hover(null, event);
+      else if (!reads) open(target, selection, model);
+      hover(reads ? target : null, event);
     }
     press = null;
   };
   area.onpointerleave = (event) => {
     press = null;
-    hover(null, event);
+    if (event.pointerType !== "touch") hover(null, event);
   };
+  for (const type of ["pointerdown", "pointercancel", "scroll"]) {
+    document.addEventListener(type, (event) => hover(null, event));
+  }
   // A plain turn of the wheel scrolls the page, as everywhere else. A pinch arrives with ctrlKey set.
   area.onwheel = (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
@@ -90,10 +96,9 @@ export function followKeys(selection, { tree, enrichment }) {
     "-": () => selection.zoom(2),
     n: () => stepModule(1),
     p: () => stepModule(-1),
-    "/": () => byId("search").focus(),
   };
   byId("explorer").onkeydown = (event) => {
-    const typing = event.target.matches("input, select");
+    const typing = event.target.matches("input, select, .menu *");
     if (typing || event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(actions, event.key)) return;
     event.preventDefault();
     // The row that had the focus may be about to go.

@@ -5,22 +5,25 @@ import { Box } from "./canvas.js";
 const PAD = 12;
 const TRACK = 12;
 const SAMPLE_TREE = 44;
-const SAMPLE_NAMES = 72;
+const LETTER = 6.5;
+const LEAST_LABELS = 130;
 const NAMED_COLUMN = 9;
 
 export class Layout {
-  constructor({ width, height }, { samples, sampleTree, enrichment }, tracks, { from, to }) {
+  constructor({ width, height }, { samples, shortSamples, tree, sampleTree, enrichment }, { from, to, tracks }) {
     Object.assign(this, { width, height, from, to, columns: samples.length });
     const collections = enrichment?.collections.length ?? 0;
     const bar = Math.floor(Math.min(42, (width * 0.2) / Math.max(1, collections)));
     const treeLeft = PAD + 36;
-    const barsLeft = treeLeft + Math.round(width * 0.13);
+    const barsLeft = treeLeft + Math.round(Math.max(tree.names ? LEAST_LABELS : 0, width * 0.13));
     const left = barsLeft + 3 + collections * bar;
-    const across = Math.max(1, width - left - Math.round(Math.min(220, width * (enrichment ? 0.2 : 0.14))));
+    const labels = Math.round(Math.max(LEAST_LABELS, Math.min(220, width * (enrichment ? 0.2 : 0.14))));
+    const across = Math.max(1, width - left - labels);
 
     const top = Math.max(46, PAD + (sampleTree ? SAMPLE_TREE : 0) + tracks.length * TRACK + 4);
     const named = across / this.columns >= NAMED_COLUMN;
-    const down = Math.max(2, height - top - (named ? SAMPLE_NAMES : 22));
+    const names = named ? 12 + LETTER * Math.max(...shortSamples.map(({ length }) => length)) : 0;
+    const down = Math.max(2, height - top - Math.max(22, names));
     const tracksTop = top - 3 - tracks.length * TRACK;
 
     this.overview = new Box(PAD, top, 26, down);
@@ -31,7 +34,7 @@ export class Layout {
     this.rows = new Box(treeLeft, top, width - treeLeft, down);
     this.sampleTree = new Box(left, PAD, across, tracksTop - PAD - 2);
     this.tracks = tracks.map((_, i) => new Box(left, tracksTop + i * TRACK, across, TRACK - 2));
-    this.sampleNames = named ? new Box(left, this.heat.bottom + 5, across, SAMPLE_NAMES - 9) : null;
+    this.sampleNames = named ? new Box(left, this.heat.bottom + 5, across, names - 7) : null;
     this.rowHeight = down / (to - from);
   }
 

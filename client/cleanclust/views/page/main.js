@@ -1,5 +1,6 @@
 // Reads the payload and brings the page to life.
 
+import { attachCards, followPageKeys } from "./cards.js";
 import { attachControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { Enrichment } from "./enrichment.js";
@@ -10,7 +11,6 @@ import { attachPanel } from "./panel.js";
 import { readPayload } from "./payload.js";
 import { attachSearch } from "./search.js";
 import { Selection } from "./selection.js";
-import { Table } from "./table.js";
 import { Tree } from "./tree.js";
 
 function explore(data) {
@@ -24,7 +24,7 @@ function explore(data) {
   for (const part of document.querySelectorAll(".with-sets")) part.hidden = !model.enrichment;
   const selection = new Selection(model);
   const figure = new Figure(model, selection);
-  attachControls(figure, model);
+  attachControls(figure, selection, model);
   attachPanel(selection, model);
   attachSearch(selection, model);
   followPointer(figure, selection, model);
@@ -37,6 +37,7 @@ function explore(data) {
 }
 
 const { tables, explorer } = await readPayload();
-for (const { id, columns } of tables) Table.of(byId(id), columns);
+attachCards(tables);
+followPageKeys();
 if (explorer) explore(explorer);
 document.body.ariaBusy = false;

@@ -10,19 +10,21 @@ export function drawScoreBars(context, layout, collections, measure) {
     const { name, colour, measures } = collections[i];
     const { score, significant, highest } = measures[measure];
     const lines = Math.round(box.height * devicePixelRatio);
-    const paths = [new Path2D(), new Path2D()];
+    const bars = [[], []];
     for (let line = 0; line < lines; line++) {
       const [first, end] = rowsOfLine(line, lines, layout.from, layout.to);
       let best = first;
       for (let row = first; row < end; row++) if (score[row] > score[best]) best = row;
       if (!score[best]) continue;
       const length = Math.max(1.5, (box.width * score[best]) / highest);
-      paths[significant[best]].rect(box.x, box.y + (line * box.height) / lines, length, box.height / lines);
+      bars[significant[best]].push([box.x, box.y + (line * box.height) / lines, length, box.height / lines]);
     }
     box.fill(context, INK.wash);
-    for (const [passed, path] of paths.entries()) {
+    for (const [passed, rectangles] of bars.entries()) {
       context.fillStyle = passed ? colour : INK.faint;
-      context.fill(path);
+      context.beginPath();
+      for (const rectangle of rectangles) context.rect(...rectangle);
+      context.fill();
     }
     new Box(box.x, box.y - 5, box.width, 2).fill(context, colour);
     const upright = name.length * 6.5 > box.width;
@@ -40,12 +42,12 @@ export function drawTracks(context, layout, tracks) {
     for (const [column, colour] of tracks[i].colours.entries()) {
       new Box(snapped(column), box.y, snapped(column + 1) - snapped(column), box.height).fill(context, colour);
     }
-    const style = { width: layout.labels.width - 8, colour: INK.soft, size: 10 };
+    const style = { width: layout.labels.width - 8, short: tracks[i].shortName, colour: INK.soft, size: 10 };
     write(context, tracks[i].name, box.right + 6, box.y + box.height / 2 + 0.5, style);
   }
 }
 
-export function drawSampleNames(context, layout, samples) {
+export function drawSampleNames(context, layout, { samples, shortSamples }) {
   const { heat, sampleNames } = layout;
   const style = { colour: INK.soft, size: 10 };
   if (!sampleNames) {
@@ -55,6 +57,6 @@ export function drawSampleNames(context, layout, samples) {
   }
   const upright = { ...style, width: sampleNames.height, align: "right", upright: true };
   for (const [column, name] of samples.entries()) {
-    write(context, name, layout.x(column + 0.5), sampleNames.y, upright);
+    write(context, name, layout.x(column + 0.5), sampleNames.y, { ...upright, short: shortSamples[column] });
   }
 }

@@ -19,23 +19,34 @@ export function attachModules(selection, { tree, genes, enrichment }) {
       ],
     },
     {
+      label: "Module q",
+      help: "The false discovery rate of the module, against shuffled gene ids. This is the one to quote.",
+      format: "probability",
+      value: (module) => module.module_q,
+    },
+    {
       label: "Core genes",
       help: "The genes that correlate best with the module's mean",
       format: "text",
-      value: core,
+      value: (module) => core(module, Infinity),
       cell: (module) => [element("small", { className: "wrapped" }, core(module))],
     },
     {
       label: "Collection",
       format: "text",
-      value: (module) => collections[module.collections[0]].name,
+      value: (module) => module.collections.map((i) => collections[i].name).join(", "),
       cell: (module) =>
         module.collections.map((i) => element("div", {}, swatch(collections[i].colour, "dot"), collections[i].name)),
     },
     { label: "Genes", format: "count", value: (module) => tree.size[module.node] },
     { label: "r", help: "The mean correlation of its genes", format: "hundredths", value: (m) => m.correlation },
     { label: "q", help: "Of the best set, within this module", format: "score", value: (module) => module.score },
-    { label: "Module q", help: "Against shuffled gene ids", format: "probability", value: (m) => m.module_q },
+    {
+      label: "Node",
+      help: "Its number in the address and in Python",
+      format: "text",
+      value: (m) => `${tree.numbers[m.node]}`,
+    },
   ].filter(({ value }) => modules.some((module) => ![null, ""].includes(value(module))));
   const table = new Table(byId("modules"), columns, {
     pick: (module) => {
@@ -44,6 +55,7 @@ export function attachModules(selection, { tree, genes, enrichment }) {
       byId("explorer").scrollIntoView();
     },
     isPicked: (module) => module.node === selection.node,
+    atATime: 1000,
   });
   selection.follow((changed) => changed.has("node") && table.highlight());
 
@@ -52,15 +64,15 @@ export function attachModules(selection, { tree, genes, enrichment }) {
   filter.onchange = () =>
     table.show(modules.filter((module) => !filter.value || module.collections.includes(Number(filter.value))));
   filter.onchange();
-  table.extend();
+  table.settle();
 
   function source(set) {
     if (sets.id[set] !== sets.name[set]) return link(sets.id[set], sets.address[set]);
     return sets.address[set] && link("source", sets.address[set]);
   }
 
-  function core(module) {
-    const shown = module.core.slice(0, CORE_SHOWN);
+  function core(module, most = CORE_SHOWN) {
+    const shown = module.core.slice(0, most);
     return shown.map((gene) => genes.label[gene]).join(", ");
   }
 }

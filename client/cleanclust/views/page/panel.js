@@ -1,7 +1,8 @@
 // The panel beside the drawing: the selected branch's enriched sets and its genes.
 
 import { breakable, byId, element, indices, link, swatch } from "./dom.js";
-import { counted, FORMATS, isMissing } from "./format.js";
+import { counted, FORMATS } from "./format.js";
+import { copy, save, tabbed } from "./saving.js";
 import { readable, Table } from "./table.js";
 
 export function attachPanel(selection, model) {
@@ -12,18 +13,20 @@ export function attachPanel(selection, model) {
   let tab = enrichment ? "sets" : "genes";
 
   const refresh = (changed) => {
-    const { node, set } = selection;
+    const { node, set, gene } = selection;
     byId("branch").textContent = node < tree.leaves ? genes.label[node] : tree.name(node);
     byId("branch-size").textContent = counted(tree.size[node], "gene");
     byId("marked").hidden = set === null;
     if (set !== null) {
-      const inside = [...selection.marked].filter((gene) => tree.holds(node, gene)).length;
+      const inside = [...selection.marked].filter((leaf) => tree.holds(node, leaf)).length;
       byId("marked-name").replaceChildren(...breakable(enrichment.sets.name[set]));
       byId("marked-count").textContent = `${inside} of its ${counted(selection.marked.size, "gene")} here`;
     }
-    if (tab === "sets") showSets(changed);
-    else if (changed.has("node") || changed.has("set")) geneTable.show(leaves());
+    showModuleOf(gene, selection, model);
+    if (tab === "sets") return showSets(changed);
+    if (changed.has("node") || changed.has("set")) geneTable.show(leaves());
     else geneTable.highlight();
+    geneTable.reveal(gene);
   };
   const openTab = (name) => {
     tab = name;
@@ -34,11 +37,18 @@ export function attachPanel(selection, model) {
     refresh(new Set(["node"]));
   };
   for (const name of ["sets", "genes"]) byId(`${name}-tab`).onclick = () => openTab(name);
-  openTab(tab);
-  selection.listeners.push((changed) => changed.size > 1 && refresh(changed));
+  openTab(selection.gene === null ? tab : "genes");
+  selection.listeners.push((changed) => {
+    if (changed.has("gene") && selection.gene !== null && tab !== "genes") openTab("genes");
+    else if (changed.has("set") && selection.set !== null && selection.gene === null && tab !== "sets") openTab("sets");
+    else if (["node", "set", "gene"].some((name) => changed.has(name))) refresh(changed);
+  });
 
-  byId("copy").onclick = () => copy(leaves().map((gene) => genes.label[gene]));
-  byId("save").onclick = () => save(leaves(), selection, model);
+  byId("copy").onclick = ({ target }) => {
+    const names = leaves().map((gene) => genes.label[gene]);
+    copy(names.join("\n"), target);
+  };
+  byId("save").onclick = () => saveGenes(leaves(), selection, model);
 }
 
 function makeGeneTable(selection, genes) {
@@ -65,7 +75,9 @@ function otherName(gene, { id, geneId, label }) {
 
 const geneAddress = (id) => (/^\d+$/.test(id) ? `https://www.ncbi.nlm.nih.gov/gene/${id}` : "");
 
-export function setCell(set, enrichment, title = enrichment.sets.name[set]) {
+const titled = (set, { id, name }) => (id[set] === name[set] ? id[set] : `${name[set]} (${id[set]})`);
+
+function setCell(set, enrichment, title = enrichment.sets.name[set]) {
   const { name, id, address } = enrichment.sets;
   const collection = enrichment.collectionOf(set);
   const source = id[set] === name[set] && !address[set] ? [] : [" · ", link(id[set], address[set])];
@@ -82,7 +94,7 @@ function makeSetTables(selection, { tree, enrichment }) {
       {
         label: "Set",
         format: "text",
-        value: (term) => sets.name[terms.set[term]],
+        value: (term) => titled(terms.set[term], sets),
         cell: (term) => setCell(terms.set[term], enrichment),
       },
       {
@@ -92,8 +104,18 @@ function makeSetTables(selection, { tree, enrichment }) {
         value: (term) => terms.overlap[term],
         cell: (term) => [String(terms.overlap[term]), element("small", {}, `/${sets.size[terms.set[term]]}`)],
       },
-      { label: "Fold", format: "tenths", value: (term) => enrichment.fold(selection.node, term) },
-      { label: "q", format: "score", value: (term) => terms.score[term] },
+      {
+        label: "Fold",
+        help: "How many times more than chance would give",
+        format: "tenths",
+        value: (term) => enrichment.fold(selection.node, term),
+      },
+      {
+        label: "q",
+        help: "The false discovery rate within this branch",
+        format: "score",
+        value: (term) => terms.score[term],
+      },
     ],
     {
       pick: (term) => selection.select({ set: terms.set[term] === selection.set ? null : terms.set[term] }),
@@ -110,7 +132,7 @@ function makeSetTables(selection, { tree, enrichment }) {
         cell: (module) => setCell(module.sets[0], enrichment, module.label),
       },
       { label: "Genes", format: "count", value: (module) => tree.size[module.node] },
-      { label: "q", format: "score", value: (module) => module.score },
+      { label: "q", help: "Of the best set, within this module", format: "score", value: (module) => module.score },
     ],
     {
       pick: (module) => {
@@ -138,33 +160,25 @@ function makeSetTables(selection, { tree, enrichment }) {
   };
 }
 
-async function copy(names) {
-  const button = byId("copy");
-  try {
-    await navigator.clipboard.writeText(names.join("\n"));
-    button.textContent = "Copied";
-  } catch {
-    button.textContent = "Refused: use Save";
-  }
-  setTimeout(() => button.replaceChildren("Copy"), 1500);
+/** Which module holds the marked gene, with a way to go there. */
+function showModuleOf(gene, selection, { tree, genes, enrichment }) {
+  byId("whereabouts").hidden = gene === null || !enrichment;
+  if (byId("whereabouts").hidden) return;
+  const module = enrichment.modules.find(({ node }) => tree.holds(node, gene));
+  const onclick = () => selection.select({ node: module.node, set: module.sets[0] });
+  const place = module ? ["the module ", element("button", { type: "button", onclick }, module.label)] : ["no module."];
+  byId("whereabouts").replaceChildren(element("b", {}, genes.label[gene]), " is in ", ...place);
 }
 
-/** As `export.py` writes text: a spreadsheet must not take a name for a formula. */
-function textCell(text, formula) {
-  const inert = new RegExp(formula).test(text) ? `'${text}` : text;
-  return /["\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
-
-function save(leaves, selection, { genes, formula }) {
+function saveGenes(leaves, selection, { genes, tree }) {
   const marking = selection.set !== null;
   const header = ["id", "gene_id", "symbol", ...genes.columns.map(({ name }) => name), ...(marking ? ["in_set"] : [])];
   const lines = leaves.map((gene) => [
-    ...[genes.id, genes.geneId, genes.symbol].map((texts) => textCell(texts[gene], formula)),
-    ...genes.columns.map(({ values }) => (isMissing(values[gene]) ? "" : Number(values[gene].toPrecision(6)))),
+    ...[genes.id, genes.geneId, genes.symbol, ...genes.columns.map(({ values }) => values)].map((all) => all[gene]),
     ...(marking ? [selection.marked.has(gene)] : []),
   ]);
-  const text = [header, ...lines].map((cells) => `${cells.join("\t")}\n`).join("");
-  const href = URL.createObjectURL(new Blob([text], { type: "text/tab-separated-values" }));
-  element("a", { href, download: `genes-${selection.node}.tsv` }).click();
-  URL.revokeObjectURL(href);
+  save(
+    tabbed([header, ...lines]),
+    selection.node === tree.root ? "genes.tsv" : `genes-${tree.numbers[selection.node]}.tsv`,
+  );
 }

@@ -1,51 +1,56 @@
 // Finds a gene by id or symbol, or an enriched set by id or name.
 
 import { byId, element } from "./dom.js";
+import { FORMATS } from "./format.js";
 
-const MOST = 7;
+const FIRST_FEW = 7;
+const MORE_AT_A_TIME = 200;
 
-export function attachSearch(selection, { genes, enrichment }) {
+export function attachSearch(selection, model) {
   const [box, list] = [byId("search"), byId("matches")];
-  const geneTexts = [genes.label, genes.id, genes.geneId];
+  const kinds = kindsOf(selection, model);
   let matches = [];
   let active = 0;
 
-  const ofGene = (gene) => ({
-    name: genes.label[gene],
-    detail: genes.label[gene] === genes.id[gene] ? "gene" : `gene ${genes.id[gene]}`,
-    open: () => selection.goToGene(gene),
-  });
-  const ofSet = (set) => ({
-    name: enrichment.sets.name[set],
-    detail: `${enrichment.collectionOf(set).name} ${enrichment.sets.id[set]}`,
-    open: () => selection.select({ node: enrichment.bestNode[set], set, gene: null }),
-  });
   const choose = (match) => {
+    if (!match.open) return;
     match.open();
+    if (match.stays) return;
     byId("figure").focus({ preventScroll: true });
+    byId("explorer").scrollIntoView({ block: "nearest" });
   };
   const show = () => {
     const options = matches.map((match, i) => {
-      const option = element("div", { role: "option", ariaSelected: i === active }, match.name);
-      option.append(element("small", {}, match.detail));
-      option.onmousedown = (event) => {
-        event.preventDefault();
-        choose(match);
-      };
+      const state = { role: "option", id: `match-${i}`, ariaSelected: i === active, ariaDisabled: !match.open };
+      const option = element("div", state, element("span", {}, match.name), element("small", {}, match.detail));
+      option.onclick = () => choose(match);
       return option;
     });
-    const none = element("div", { className: "none" }, `No gene ${enrichment ? "or enriched set " : ""}matches`);
+    const none = element("div", { className: "none" }, `No gene ${model.enrichment ? "or enriched set " : ""}matches`);
     list.replaceChildren(...(options.length ? options : [none]));
     list.hidden = !box.value.trim();
     box.ariaExpanded = !list.hidden;
+    box.setAttribute("aria-activedescendant", `match-${active}`);
+    options[active]?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  };
+  const find = (most) => {
+    const query = box.value.trim().toLowerCase();
+    const found = kinds.map((kind) => ({ ...kind, rows: query ? ranked(query, kind) : [] }));
+    const isExact = ({ rows }) => rows[0]?.rank === 0;
+    matches = found
+      .sort((a, b) => isExact(b) - isExact(a))
+      .flatMap(({ noun, rows, describe }) => {
+        const name = `Show more ${noun}`;
+        const detail = `${FORMATS.count(most)} of ${FORMATS.count(rows.length)} are listed`;
+        const more = { name, detail, stays: true, open: () => find(most + MORE_AT_A_TIME) };
+        return [...rows.slice(0, most).map(({ row }) => describe(row)), ...(rows.length > most ? [more] : [])];
+      });
+    show();
   };
 
   box.oninput = () => {
-    const query = box.value.trim().toLowerCase();
-    const sets = enrichment ? ranked(query, [enrichment.sets.name, enrichment.sets.id], ofSet) : [];
-    matches = query ? [...ranked(query, geneTexts, ofGene), ...sets].sort((a, b) => a.rank - b.rank) : [];
     active = 0;
-    show();
+    find(FIRST_FEW);
   };
   box.onfocus = () => {
     box.select();
@@ -55,8 +60,10 @@ export function attachSearch(selection, { genes, enrichment }) {
     list.hidden = true;
     box.ariaExpanded = false;
   };
+  list.onmousedown = (event) => event.preventDefault();
   box.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") byId("figure").focus({ preventScroll: true });
     if (event.key === "Enter" && matches.length) choose(matches[active]);
     if (!step || !matches.length) return;
     event.preventDefault();
@@ -65,16 +72,45 @@ export function attachSearch(selection, { genes, enrichment }) {
   };
 }
 
-/** The best few rows with the query in any of `columns`: whole texts, then beginnings, then the rest. */
-function ranked(query, columns, describe) {
-  const byRank = [[], [], []];
-  for (let row = 0; row < columns[0].length; row++) {
-    let rank = byRank.length;
-    for (const column of columns) {
+/** What can be found: the `texts` to look in, how to `describe` a row, and for sets which is `better`. */
+function kindsOf(selection, { genes, enrichment, leftOut }) {
+  const drawn = {
+    noun: "genes",
+    texts: [genes.label, genes.id, genes.geneId],
+    describe: (gene) => ({
+      name: genes.label[gene],
+      detail: genes.label[gene] === genes.id[gene] ? "gene" : `gene ${genes.id[gene]}`,
+      open: () => selection.goToGene(gene),
+    }),
+  };
+  const sets = enrichment && {
+    noun: "sets",
+    texts: [enrichment.sets.name, enrichment.sets.id],
+    better: (a, b) => enrichment.bestScore[b] - enrichment.bestScore[a],
+    describe: (set) => ({
+      name: enrichment.sets.name[set],
+      detail: `${enrichment.key(set)}, q ${FORMATS.score(enrichment.bestScore[set])}`,
+      open: () => selection.select({ node: enrichment.bestNode[set], set, gene: null }),
+    }),
+  };
+  const absent = leftOut && {
+    noun: "genes that were left out",
+    texts: [leftOut.symbol, leftOut.id, leftOut.geneId],
+    describe: (row) => ({ name: leftOut.symbol[row] || leftOut.id[row], detail: leftOut.reasons[leftOut.reason[row]] }),
+  };
+  return [drawn, sets, absent].filter(Boolean);
+}
+
+/** The rows that hold the query. Whole texts come first; then the `better` rows, or else beginnings. */
+function ranked(query, { texts, better }) {
+  const found = [];
+  for (let row = 0; row < texts[0].length; row++) {
+    let rank = Infinity;
+    for (const column of texts) {
       const at = column[row].toLowerCase().indexOf(query);
-      if (at >= 0) rank = Math.min(rank, at ? 2 : column[row].length === query.length ? 0 : 1);
+      if (at >= 0) rank = Math.min(rank, column[row].length === query.length ? 0 : at && !better ? 2 : 1);
     }
-    if (byRank[rank]?.length < MOST) byRank[rank].push({ ...describe(row), rank });
+    if (rank < Infinity) found.push({ row, rank });
   }
-  return byRank.flat().slice(0, MOST);
+  return found.sort((a, b) => a.rank - b.rank || (better?.(a.row, b.row) ?? 0));
 }

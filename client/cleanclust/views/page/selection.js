@@ -1,45 +1,61 @@
-// What is selected and in view. Every panel follows it, and the address's fragment keeps it.
+// What is selected and in view, and how it is drawn. Every panel follows it, and the address keeps it.
+
+import { fromFragment, toFragment } from "./address.js";
 
 const FEWEST_ROWS = 8;
 const MARGIN = 0.06;
 const NEIGHBOURHOOD = 20;
+const ADDRESS_MS = 250;
 
 export class Selection {
-  constructor({ tree, genes, enrichment }) {
-    Object.assign(this, { tree, genes, enrichment, listeners: [], node: null, set: null, gene: null });
+  constructor(model) {
+    Object.assign(this, { model, tree: model.tree, listeners: [] });
     this.restore();
-    window.addEventListener("hashchange", () => this.fragment() !== location.hash.slice(1) && this.restore());
+    window.addEventListener("hashchange", () => this.restore());
   }
 
   /** Calls `listener` now and after each change, with the names of what changed. */
   follow(listener) {
     this.listeners.push(listener);
-    listener(new Set(["node", "set", "gene", "view"]));
+    listener(new Set(["node", "set", "gene", "measure", "contrast", "tracks", "view"]));
   }
 
-  /** Changes any of the branch (`node`), the marked `set` and the marked `gene`. */
+  /** The value either side of 0 that gets full colour. */
+  get limit() {
+    return Number((this.model.limit * 2 ** -this.contrast).toPrecision(2));
+  }
+
+  /** Changes any of the branch (`node`), the marked `set` and `gene`, the `measure` and the `tracks`. */
   select(changes) {
-    this.apply(changes);
-    location.hash = this.fragment();
+    this.apply({ unknown: [], ...changes });
+    const fragment = toFragment(this, this.model);
+    if (fragment !== location.hash.slice(1)) history.pushState(null, "", `#${fragment}`);
   }
 
   /** Marks a gene in the most enriched branch that holds it, or else among its nearest neighbours. */
   goToGene(gene) {
-    const { tree, enrichment } = this;
+    const { tree, enrichment } = this.model;
     const above = tree.ancestors(gene);
-    const near = above.find((node) => tree.size[node] >= NEIGHBOURHOOD) ?? tree.root;
+    const near = above.find((node) => tree.names || tree.size[node] >= NEIGHBOURHOOD) ?? tree.root;
     const score = (node) => enrichment?.score(node) ?? 0;
-    this.select({ gene, node: above.reduce((best, node) => (score(node) > score(best) ? node : best), near) });
+    const node = above.reduce((best, other) => (score(other) > score(best) ? other : best), near);
+    this.select({ gene, node, set: null });
   }
 
   goToModule(module) {
     this.select({ node: module.node, set: module.sets[0], gene: null });
   }
 
+  setContrast(contrast) {
+    this.apply({ contrast });
+    this.amendAddress();
+  }
+
   /** Shows `span` rows from row `from`, as far as the tree allows. */
   look(from, span) {
-    this.frame(from, span);
+    this.frame(from, span, true);
     this.announce(["view"]);
+    this.amendAddress();
   }
 
   zoom(factor, around = (this.from + this.to) / 2) {
@@ -51,20 +67,21 @@ export class Selection {
     return Math.min(this.tree.leaves, Math.max(FEWEST_ROWS, span));
   }
 
-  frame(from, wanted) {
+  frame(from, wanted, zoomed) {
     const span = this.bounded(wanted);
     this.from = Math.max(0, Math.min(this.tree.leaves - span, from - (span - wanted) / 2));
-    this.to = this.from + span;
+    Object.assign(this, { to: this.from + span, zoomed });
   }
 
-  apply(changes) {
+  apply(changes, rows = null) {
     const changed = Object.keys(changes).filter((name) => changes[name] !== this[name]);
     Object.assign(this, changes);
-    if ("node" in changes) {
-      const margin = Math.ceil(this.tree.size[this.node] * MARGIN);
-      this.frame(this.tree.start[this.node] - margin, this.tree.size[this.node] + 2 * margin);
+    const margin = Math.ceil(this.tree.size[this.node] * MARGIN);
+    if (rows) this.frame(rows[0], rows[1] - rows[0], true);
+    else if ("node" in changes) {
+      this.frame(this.tree.start[this.node] - margin, this.tree.size[this.node] + 2 * margin, false);
     }
-    this.marked = new Set(this.set === null ? [] : this.enrichment.members(this.set));
+    this.marked = new Set(this.set === null ? [] : this.model.enrichment.members(this.set));
     this.announce([...changed, "view"]);
   }
 
@@ -72,21 +89,19 @@ export class Selection {
     for (const listener of this.listeners) listener(new Set(changed));
   }
 
-  fragment() {
-    const parts = new URLSearchParams({ node: this.node });
-    if (this.set !== null) parts.set("set", this.enrichment.key(this.set));
-    if (this.gene !== null) parts.set("gene", this.genes.id[this.gene]);
-    return parts.toString();
+  /** For gradual changes, which add no step to Back. Browsers allow only a few of them in a second. */
+  amendAddress() {
+    const write = () => history.replaceState(null, "", `#${toFragment(this, this.model)}`);
+    if (this.amending) return;
+    write();
+    this.amending = setTimeout(() => {
+      this.amending = null;
+      write();
+    }, ADDRESS_MS);
   }
 
   restore() {
-    const parts = new URLSearchParams(location.hash.slice(1));
-    const found = (index) => (index >= 0 ? index : null);
-    const node = Number.parseInt(parts.get("node"), 10);
-    this.apply({
-      node: node >= 0 && node < this.tree.root ? node : this.tree.root,
-      set: found(this.enrichment?.sets.id.findIndex((_, set) => this.enrichment.key(set) === parts.get("set"))),
-      gene: found(this.genes.id.indexOf(parts.get("gene"))),
-    });
+    const { view, rows, unknown } = fromFragment(location.hash.slice(1), this.model);
+    this.apply({ ...view, unknown }, rows);
   }
 }

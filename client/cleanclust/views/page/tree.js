@@ -1,8 +1,8 @@
 // A tree whose nodes each cover a run of leaves. Leaf i is the i-th as drawn; parents follow their children.
 
 export class Tree {
-  constructor({ parent, height, start, size, names }) {
-    Object.assign(this, { parent, height, start, size, names });
+  constructor({ parent, height, start, size, names, shortNames, numbers }) {
+    Object.assign(this, { parent, height, start, size, names, shortNames, numbers });
     this.root = parent.length - 1;
     this.leaves = size[this.root];
     this.children = Array.from(parent, () => []);
@@ -30,7 +30,9 @@ export class Tree {
     return above;
   }
 
+  /** A flat cluster has no branches. */
   largestChild(node) {
+    if (this.names && node !== this.root) return undefined;
     return this.children[node].reduce((a, b) => (this.size[b] > this.size[a] ? b : a), this.children[node][0]);
   }
 
