@@ -120,6 +120,7 @@ class Candidates(Result):
     """Genes with a high cwCLEAN and no CLEAN: they move with a function that they are not annotated with."""
 
     kinds = ("candidates",)
+    view = "subjects.candidates:CandidatesView"
 
     @property
     def table(self) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import NotFound
+from ..partitions import cluster_nodes
 from .base import Result
 from .clustering import Clustering
 
@@ -15,8 +16,8 @@ from .clustering import Clustering
 class Scores(Result):
     """What `clean` returns. A score is -log10 q.
 
-    A tree's `node` is SciPy's: row i of the linkage makes node leaves + i. A partition's groups are numbered
-    from 0, in the order of their first rows.
+    A tree's `node` is SciPy's: row i of the linkage makes node leaves + i. A partition's is the cluster's
+    label where the labels are whole numbers from 0 up; others are numbered from 0 by their first rows.
     """
 
     kinds = ("clean",)
@@ -100,6 +101,11 @@ class Scores(Result):
     def max_q(self) -> float:
         return self.parameters["max_q"]
 
+    @property
+    def nodes_are_labels(self) -> bool:
+        """Whether a partition's clusters go by their labels."""
+        return self.summary.get("nodes_are_labels", False)
+
     @cached_property
     def clustering(self) -> Clustering:
         """The tree or partition that was scored."""
@@ -111,13 +117,15 @@ class Scores(Result):
 
     def _is_under(self, node: int) -> NDArray[np.bool_]:
         tree, labels = self.clustering.linkage, self.clustering.labels
-        groups = None if labels is None else pd.factorize(labels)[0]
         count = self.summary["genes"]
-        nodes = range(2 * count - 1 if groups is None else groups.max() + 1)
+        nodes = (
+            range(2 * count - 1) if labels is None else cluster_nodes(labels, self.nodes_are_labels).tolist()
+        )
         if node not in nodes:
-            raise NotFound(f"node: {node!r} is not one of the clustering's, which are 0 to {nodes[-1]}.")
+            span = f"{min(nodes)} to {max(nodes)}"
+            raise NotFound(f"node: {node!r} is not one of the clustering's, which are {span}.")
         if tree is None:
-            return np.asarray(groups == node)
+            return np.asarray(pd.factorize(self.clustering.genes["label"])[0] == nodes.index(node))
         under, waiting = np.zeros(count, bool), [int(node)]
         while waiting:
             if (at := waiting.pop()) < count:

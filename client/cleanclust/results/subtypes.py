@@ -155,6 +155,7 @@ class Markers(Result):
     """What `markers` returns."""
 
     kinds = ("markers",)
+    view = "subjects.markers:MarkersView"
 
     @property
     def table(self) -> pd.DataFrame:

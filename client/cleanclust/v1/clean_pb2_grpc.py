@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class CleanServiceStub(object):
     """Scores clusterings against collections of gene sets. A score is -log10 of a q-value. A tree's node is
-    numbered as in the clustering's `linkage`, and a partition's group from 0 by its first row.
+    numbered as in the clustering's `linkage`, and a partition's group by its label where the summary has
+    `nodes_are_labels`, as it does for whole numbers from 0 up, and otherwise from 0 by its first row.
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
@@ -60,7 +61,8 @@ class CleanServiceStub(object):
 
 class CleanServiceServicer(object):
     """Scores clusterings against collections of gene sets. A score is -log10 of a q-value. A tree's node is
-    numbered as in the clustering's `linkage`, and a partition's group from 0 by its first row.
+    numbered as in the clustering's `linkage`, and a partition's group by its label where the summary has
+    `nodes_are_labels`, as it does for whole numbers from 0 up, and otherwise from 0 by its first row.
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
@@ -103,7 +105,8 @@ def add_CleanServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class CleanService(object):
     """Scores clusterings against collections of gene sets. A score is -log10 of a q-value. A tree's node is
-    numbered as in the clustering's `linkage`, and a partition's group from 0 by its first row.
+    numbered as in the clustering's `linkage`, and a partition's group by its label where the summary has
+    `nodes_are_labels`, as it does for whole numbers from 0 up, and otherwise from 0 by its first row.
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;

@@ -19,7 +19,8 @@ class _ServicerContext(grpc.ServicerContext, grpc.aio.ServicerContext):  # type:
 
 class CleanServiceStub:
     """Scores clusterings against collections of gene sets. A score is -log10 of a q-value. A tree's node is
-    numbered as in the clustering's `linkage`, and a partition's group from 0 by its first row.
+    numbered as in the clustering's `linkage`, and a partition's group by its label where the summary has
+    `nodes_are_labels`, as it does for whole numbers from 0 up, and otherwise from 0 by its first row.
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
@@ -46,7 +47,8 @@ class CleanServiceStub:
 
 class CleanServiceAsyncStub:
     """Scores clusterings against collections of gene sets. A score is -log10 of a q-value. A tree's node is
-    numbered as in the clustering's `linkage`, and a partition's group from 0 by its first row.
+    numbered as in the clustering's `linkage`, and a partition's group by its label where the summary has
+    `nodes_are_labels`, as it does for whole numbers from 0 up, and otherwise from 0 by its first row.
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;
@@ -72,7 +74,8 @@ class CleanServiceAsyncStub:
 
 class CleanServiceServicer(metaclass=abc.ABCMeta):
     """Scores clusterings against collections of gene sets. A score is -log10 of a q-value. A tree's node is
-    numbered as in the clustering's `linkage`, and a partition's group from 0 by its first row.
+    numbered as in the clustering's `linkage`, and a partition's group by its label where the summary has
+    `nodes_are_labels`, as it does for whole numbers from 0 up, and otherwise from 0 by its first row.
     The result has these tables:
     `genes`, in the clustering's order: `id`, `gene_id`, `symbol`, `clean`, `cwclean`, with permutations also
     `clean_p`, `clean_q`, `cwclean_p` and `cwclean_q`, and all those scores again with `_` and a collection's name;

@@ -1,6 +1,7 @@
 """The colour of each group of samples and each clinical level, which is the same in every figure."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,18 @@ def level_colours(clinical: pd.DataFrame, column: str) -> dict[str, str]:
     if (legend := legends(clinical).get(column)) and not is_continuous(clinical[column]):
         return legend
     return {level_name(level): palette.level(place) for place, level in enumerate(_levels(clinical[column]))}
+
+
+def tested_colours(result: Result, names: Sequence[str]) -> dict[str, str]:
+    """For the groups that a result compared, with the colours and the order that they have elsewhere."""
+    known = {}
+    if source := result.source("sample groups"):
+        known = group_colours(source)
+    elif (column := result.parameters.get("by")) in (clinical := result.source("dataset").clinical):
+        known = level_colours(clinical, column)
+    if set(names) <= set(known):
+        return {name: colour for name, colour in known.items() if name in names}
+    return {name: palette.category(place) for place, name in enumerate(names)}
 
 
 def legends(clinical: pd.DataFrame) -> dict[str, dict[str, str]]:
@@ -63,7 +76,7 @@ def is_continuous(column: "pd.Series") -> bool:
 
 def level_name(level: object) -> str:
     """A number keeps its digits, since it may be a batch or a date."""
-    return f"{level:.15g}" if isinstance(level, float) else str(level)
+    return f"{level:.15g}" if isinstance(level, float) else str(level).strip()
 
 
 def _levels(column: "pd.Series") -> list[object]:

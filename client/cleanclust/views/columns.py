@@ -8,6 +8,8 @@ import pandas as pd
 # "Label:format", or that and a sentence on what the column means. The formats are those of format.js.
 Wording = str | tuple[str, str]
 
+_MOST_UNPACKED = 500
+
 # What a column means where its view does not say, by its name in the frame.
 MEANINGS = {
     "p": "The chance of a result as strong if there were no effect, for this row alone.",
@@ -27,11 +29,12 @@ def column(values: "pd.Series", wording: Wording) -> dict[str, Any]:
     heading, meaning = (wording, MEANINGS.get(name, "")) if isinstance(wording, str) else wording
     label, form = heading.rsplit(":", 1)
     if form == "text":
-        cells = np.array(texts(values), object)
+        cells: list[Any] = texts(values)
     else:
         numbers = values.to_numpy(np.float64, na_value=np.nan)
-        cells = np.where(np.isfinite(numbers), numbers, np.array(None))
-    return {"name": name, "label": label, "format": form, "help": meaning, "values": cells}
+        cells = np.where(np.isfinite(numbers), numbers, np.array(None)).tolist()
+    packed = np.array(cells, object) if len(cells) > _MOST_UNPACKED else cells
+    return {"name": name, "label": label, "format": form, "help": meaning, "values": packed}
 
 
 def plain_wording(values: "pd.Series") -> Wording:

@@ -1,20 +1,20 @@
 """The data behind a page's linked panels, in the shapes that its script reads."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cleanclust.errors import LimitExceeded
-from cleanclust.spreadsheets import FORMULA
 from cleanclust.views import palette, payload
 from cleanclust.views.columns import Wording, column, texts
 from cleanclust.views.heatmap import HeatMap
 from cleanclust.views.hierarchy import Hierarchy
+from cleanclust.views.words import distinct
 
 _MOST_CELLS = 200_000_000
+_SAMPLE_LETTERS, _LABEL_LETTERS = 22, 18
 
 
 def explorer_data(
@@ -22,8 +22,9 @@ def explorer_data(
     columns: Mapping[str, Wording],
     priority: "pd.Series",
     enrichment: dict[str, Any] | None = None,
+    absent: dict[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """`columns` of `heat.genes` are listed. High `priority` gets a label first."""
+    """`columns` of `heat.genes` are listed. High `priority` is named first. `absent` is from `left_out`."""
     if heat.values.size > _MOST_CELLS:
         raise LimitExceeded(
             f"A browser cannot open a heat map of {heat.values.size:,} cells: the limit is {_MOST_CELLS:,}. "
@@ -31,6 +32,7 @@ def explorer_data(
         )
     codes, decimals = payload.fixed_point(heat.values)
     listed = [column(heat.genes[name], wording) for name, wording in columns.items()]
+    track_names = distinct((track.name for track in heat.tracks), _LABEL_LETTERS)
     return {
         "genes": {
             "id": texts(heat.genes.index),
@@ -40,6 +42,8 @@ def explorer_data(
             "columns": listed,
         },
         "samples": heat.samples,
+        "shortSamples": distinct(heat.samples, _SAMPLE_LETTERS),
+        "sampleCount": heat.sample_count,
         "values": codes,
         "step": 10.0**-decimals,
         "decimals": min(100, max(0, decimals)),
@@ -48,13 +52,17 @@ def explorer_data(
         "valueLabel": heat.value_label,
         "tree": _tree(heat.tree),
         "sampleTree": heat.sample_tree and _tree(heat.sample_tree),
-        "tracks": [{**asdict(track), "hasMissing": track.has_missing} for track in heat.tracks],
+        "tracks": [
+            {**vars(track), "hasMissing": track.has_missing, "shortName": short}
+            for track, short in zip(heat.tracks, track_names, strict=True)
+        ],
         "breaks": heat.breaks,
         "palette": {"diverging": palette.DIVERGING, "missing": palette.MISSING},
-        "formula": FORMULA.pattern,
+        "leftOut": absent,
         "enrichment": enrichment,
     }
 
 
 def _tree(tree: Hierarchy) -> dict[str, Any]:
-    return {name: getattr(tree, name) for name in ("parent", "height", "start", "size", "names")}
+    parts = {name: getattr(tree, name) for name in ("parent", "height", "start", "size", "names", "numbers")}
+    return parts | {"shortNames": distinct(tree.names or [], _LABEL_LETTERS)}

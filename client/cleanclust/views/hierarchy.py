@@ -1,11 +1,13 @@
 """A tree or a flat partition, laid out for drawing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from cleanclust.partitions import cluster_nodes
 
 Ints = NDArray[np.int64]
 
@@ -24,6 +26,7 @@ class Hierarchy:
     start: Ints
     size: Ints
     names: list[str] | None = None
+    nodes: Ints | None = None  # what a result calls each group
 
     @classmethod
     def from_linkage(cls, linkage: NDArray[np.float64]) -> Self:
@@ -55,13 +58,19 @@ class Hierarchy:
             start=np.concatenate([np.arange(leaves), np.cumsum(sizes) - sizes, [0]]),
             size=np.concatenate([np.ones(leaves, np.int64), sizes, [leaves]]),
             names=names,
+            nodes=np.arange(count),
         )
 
     @classmethod
-    def from_labels(cls, labels: "pd.Series") -> Self:
+    def from_labels(cls, labels: "pd.Series", numbered: bool) -> Self:
         """The partition by `labels`, its groups in the order of their first rows."""
-        groups, names = pd.factorize(labels)
-        return cls.from_groups(groups, list(map(str, names)))
+        groups, distinct = pd.factorize(labels)
+        nodes = cluster_nodes(labels, numbered)
+        names = [
+            f"Cluster {node}" + ("" if numbered else f": {label}")
+            for node, label in zip(nodes, distinct, strict=True)
+        ]
+        return replace(cls.from_groups(groups, names), nodes=nodes)
 
     @property
     def leaves(self) -> int:
@@ -82,10 +91,14 @@ class Hierarchy:
             below[parents[node]].append(node)
         return below
 
+    @property
+    def numbers(self) -> Ints:
+        """What a result calls each node, or -1 for the leaves and the root of a partition."""
+        if self.nodes is None:
+            return np.concatenate([self.order, np.arange(self.leaves, len(self.parent))])
+        return np.concatenate([np.full(self.leaves, -1), self.nodes, [-1]])
+
     def drawn(self, nodes: "pd.Series") -> np.ndarray:
         """A CLEAN result's nodes as the hierarchy numbers them."""
-        numbers = nodes.to_numpy(np.int64)
-        if self.names:
-            return numbers + self.leaves
-        place = np.concatenate([np.argsort(self.order), np.arange(self.leaves, len(self.parent))])
-        return place[numbers]
+        places = np.argsort(self.numbers)
+        return places[np.searchsorted(self.numbers[places], nodes.to_numpy(np.int64))]

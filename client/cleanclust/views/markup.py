@@ -15,7 +15,6 @@ import pandas as pd
 from cleanclust.results.base import Result
 from cleanclust.views import payload
 from cleanclust.views.columns import Wording, column
-from cleanclust.views.columns import texts as texts
 from cleanclust.views.provenance import facts_of, notes_of
 
 if TYPE_CHECKING:
@@ -44,12 +43,40 @@ class Page:
             self._rows.append(f'<div class="row">{"".join(cards)}</div>')
 
     def table(
-        self, name: str, title: str, remark: str, frame: pd.DataFrame, columns: Mapping[str, Wording]
+        self,
+        name: str,
+        title: str,
+        remark: str,
+        frame: pd.DataFrame,
+        columns: Mapping[str, Wording],
+        links: Mapping[str, list[str]] | None = None,
     ) -> str:
-        """A sortable table. `columns` has the wording of each of the frame's columns to show."""
-        described = [column(frame[key], wording) for key, wording in columns.items()]
-        self._payload["tables"].append({"id": name, "columns": described})
+        """`columns` has the wording of each of the frame's columns to show, and `links` their addresses."""
+        described = [
+            column(frame[key], wording) | {"links": (links or {}).get(key)}
+            for key, wording in columns.items()
+        ]
+        self._payload["tables"].append({"id": name, "choices": [described]})
         return card(title, remark, f'<div class="rows" id="{name}"></div>')
+
+    def tables(
+        self,
+        name: str,
+        title: str,
+        remark: str,
+        choices: Mapping[str, tuple[pd.DataFrame, Mapping[str, Wording]]],
+    ) -> str:
+        """Frames with their columns as for `table`, of which the reader chooses one by its name."""
+        described = [
+            [column(frame[key], wording) for key, wording in columns.items()]
+            for frame, columns in choices.values()
+        ]
+        self._payload["tables"].append({"id": name, "choices": described})
+        options = "".join(f"<option>{escape(choice)}</option>" for choice in choices)
+        chooser = (
+            f'<select id="{name}-choice" aria-label="{escape(title)}" autocomplete="off">{options}</select>'
+        )
+        return card(title, remark, f'<div class="rows" id="{name}"></div>', chooser)
 
     def explorer(self, title: str, data: dict[str, Any]) -> str:
         """The linked tree, heat map and tables of `explorer.explorer_data`."""
@@ -94,7 +121,8 @@ def figure_card(title: str, remark: str, figure: "Figure") -> str:
     figure.savefig(drawing, format="svg", dpi=200, metadata={"Date": None})
     source = f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}"
     width = round(figure.get_figwidth() * 120)
-    return card(title, remark, f'<figure><img alt="{escape(title)}" width="{width}" src="{source}"></figure>')
+    image = f'<figure><img alt="{escape(title)}" width="{width}" src="{source}"></figure>'
+    return card(title, remark, image, '<button type="button" class="save-figure">Save SVG</button>')
 
 
 def methods_card(methods: str) -> str:

@@ -27,31 +27,30 @@ def facts_of(result: Result) -> dict[str, dict[str, str]]:
     return {"Inputs": inputs, **steps}
 
 
-def notes_of(result: Result) -> list[str]:
-    """The result's notes, then those of the results and datasets that it was made from, under their names."""
+def notes_of(result: Result, undoing: bool = False) -> list[str]:
+    """The result's notes, then those of the results and datasets that it was made from, under their names.
+
+    With `undoing`, only those that undo a headline.
+    """
     datasets = result.sources("dataset")
     steps = [
         (f"{step.summary.get('dataset', '')} {step.kind}".strip(), step) for step in result.sources("result")
     ]
-    notes = {note: note for note in result.notes}
-    for name, source in [*steps, *((dataset.label, dataset) for dataset in datasets)]:
-        for note in source.notes:
+    notes: dict[str, str] = {}
+    for name, source in [("", result), *steps, *((dataset.label, dataset) for dataset in datasets)]:
+        warns = source._view().warns if isinstance(source, Result) else _DATASET_WARNS
+        for code, note in zip(source.note_codes, source.notes, strict=True):
+            if undoing and code not in warns:
+                continue
             # With one dataset, the same words are the same fact, passed on from step to step.
-            same = len(datasets) == 1 or (note in result.notes and source.kind == result.kind)
-            notes.setdefault(note if same else f"{note} {name}", f"{note} ({name})")
+            passed_on = note in result.notes and isinstance(source, Result) and _same_dataset(source, result)
+            key = note if len(datasets) == 1 or passed_on or not name else f"{note} {name}"
+            notes.setdefault(key, f"{note} ({name})" if name else note)
     return list(notes.values())
 
 
-def warnings_of(result: Result) -> list[str]:
-    """The notes of any step that undo what is built on it."""
-    sources = [(step, step._view().warns) for step in reversed(steps_of(result))]
-    doubts = [(dataset, _DATASET_WARNS) for dataset in result.sources("dataset")]
-    return [
-        note
-        for source, codes in [*sources, *doubts]
-        for code, note in zip(source.note_codes, source.notes, strict=True)
-        if code in codes
-    ]
+def _same_dataset(one: Result, other: Result) -> bool:
+    return one.summary.get("dataset") == other.summary.get("dataset")
 
 
 def about_table(result: Result) -> pd.DataFrame:
@@ -62,7 +61,9 @@ def about_table(result: Result) -> pd.DataFrame:
 
 
 def datasets_of(result: Result) -> str:
-    names = [source["name"] for source in result.provenance["inputs"] if source["family"] == "dataset"]
+    """Those that it read itself, or else all that lie behind it."""
+    datasets = [source for source in result.provenance["inputs"] if source["family"] == "dataset"]
+    names = [source["name"] for source in [source for source in datasets if source["roles"]] or datasets]
     return ", ".join(dict.fromkeys(name.rpartition("@")[0] for name in names))
 
 

@@ -1,6 +1,9 @@
-"""The web pages of gene sets."""
+"""How gene sets are named, linked and described."""
 
 import re
+from collections.abc import Sequence
+
+import pandas as pd
 
 _ADDRESSES = (
     (r"GO:\d{7}", "https://amigo.geneontology.org/amigo/term/{}"),
@@ -25,3 +28,15 @@ def address(set_id: str, url: str = "") -> str:
 def title(set_id: str, name: str) -> str:
     """What to call a set."""
     return name or set_id
+
+
+def links_of(table: pd.DataFrame) -> list[str]:
+    """The page of each row's `set_id`."""
+    named = table.reindex(columns=["set_id", "url"], fill_value="").fillna("")
+    return list(map(address, named["set_id"], named["url"]))
+
+
+def size_words(bounds: Sequence[int | None]) -> str:
+    """Such as "10 to 1,000" or "at least 10"."""
+    least, most = [*bounds, None][:2]
+    return f"{least:,} to {most:,}" if most else f"at least {least:,}"

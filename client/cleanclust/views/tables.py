@@ -21,6 +21,12 @@ def table_of(result: Result, name: str) -> pd.DataFrame:
     return frame.reset_index(names=[part or "id" for part in frame.index.names], allow_duplicates=True)
 
 
+def summary_table(result: Result) -> pd.DataFrame:
+    """The result's single values, such as its p-values. A nested one goes by its path."""
+    values = pd.json_normalize(result.summary, sep=" ").astype(object).iloc[0] if result.summary else {}
+    return pd.DataFrame(list(values.items()), columns=["name", "value"], dtype=object)
+
+
 def with_lists_joined(frame: pd.DataFrame) -> pd.DataFrame:
     """With each list of ids as one text."""
     frame = frame.copy(deep=False)

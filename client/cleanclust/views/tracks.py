@@ -1,20 +1,16 @@
-"""Clinical columns as strips of colour above a heat map."""
+"""Groups and clinical columns as strips of colour above a heat map."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, examples
 from cleanclust.views import palette
+from cleanclust.views.colours import is_continuous, legends, level_name
 
 _MOST_SHOWN = 4
-_OUTCOME = re.compile("time|event|status|months|days", re.IGNORECASE)
-_MOST_NUMERIC_LEVELS = 5
-_SHADES = (("#ece7f6", "#4a2f91"), ("#e3f1e9", "#14623f"), ("#f8ecdc", "#8c510a"), ("#fae4ec", "#8e1b4f"))
 
 
 @dataclass(frozen=True)
@@ -32,68 +28,43 @@ class Track:
     def has_missing(self) -> bool:
         return palette.MISSING in self.colours
 
-    def reordered(self, order: np.ndarray) -> Self:
-        return replace(self, values=[self.values[i] for i in order], colours=[self.colours[i] for i in order])
 
+def clinical_tracks(clinical: pd.DataFrame, samples: "pd.Index", wanted: Sequence[str] | None) -> list[Track]:
+    """For the `samples` of a whole clinical table, a track for each column that colour can show.
 
-def clinical_tracks(clinical: pd.DataFrame, wanted: Sequence[str] | None, colours_used: int) -> list[Track]:
-    """A track for each column that colour can show. Unless some are `wanted`, a few are marked as shown.
-
-    Text with many levels, such as a patient's id, cannot be told by colour and gets no track.
+    Unless some are `wanted`, a few are marked as shown.
     """
-    levels = clinical.nunique()
-    is_text = {name: not pd.api.types.is_numeric_dtype(clinical[name]) for name in clinical.columns}
-    most_text = min(len(palette.CATEGORIES), max(2, len(clinical) - 1))
-    usable = [
-        name
-        for name in clinical.columns
-        if 0 < levels[name] <= (most_text if is_text[name] else len(clinical))
-    ]
+    usable = legends(clinical)
     if unusable := [name for name in wanted or () if name not in usable]:
         raise InvalidInput(
             f"tracks: {examples(unusable)} is not a clinical column that colours can show. "
             f"Choose from {examples(usable, 30) or 'none: the dataset has no such column'}."
         )
-    varied = [name for name in usable if levels[name] > 1]
-    by_use = sorted(
-        varied,
-        key=lambda name: (
-            bool(_OUTCOME.search(name)),
-            not is_text[name],
-            levels[name] > _MOST_NUMERIC_LEVELS,
-        ),
+    varied = [name for name, legend in usable.items() if len(legend) > 1]
+    shown = varied[:_MOST_SHOWN] if wanted is None else list(wanted)
+    return [
+        (_number_track if is_continuous(clinical[name]) else category_track)(
+            clinical[name].reindex(samples), usable[name], name in shown
+        )
+        for name in dict.fromkeys([*shown, *usable])
+    ]
+
+
+def category_track(column: "pd.Series", legend: Mapping[str, str], shown: bool = True) -> Track:
+    """`legend` has the colour of each level."""
+    colours = [palette.MISSING if pd.isna(value) else legend[level_name(value)] for value in column]
+    return Track(str(column.name), _names(column), colours, list(legend.items()), False, shown)
+
+
+def _number_track(column: "pd.Series", ends: Mapping[str, str], shown: bool) -> Track:
+    numbers, span = column.to_numpy(np.float64, na_value=np.nan), list(map(float, ends))
+    shades = palette.ramp(list(ends.values()), np.interp(np.nan_to_num(numbers), span, (0, 1)))
+    colours = np.where(np.isnan(numbers), palette.MISSING, shades).tolist()
+    texts = [level_name(end) if end.is_integer() else f"{end:.4g}" for end in span]
+    return Track(
+        str(column.name), _names(column), colours, list(zip(texts, ends.values(), strict=True)), True, shown
     )
-    shown = by_use[:_MOST_SHOWN] if wanted is None else list(wanted)
-    ordered = shown + [name for name in usable if name not in shown]
-    tracks = []
-    for place, name in enumerate(ordered):
-        if is_text[name]:
-            tracks.append(category_track(clinical[name], name in shown, colours_used))
-            colours_used += levels[name]
-        else:
-            tracks.append(_number_track(clinical[name], _SHADES[place % len(_SHADES)], name in shown))
-    return tracks
 
 
-def category_track(column: "pd.Series", shown: bool = True, colours_used: int = 0) -> Track:
-    """Levels take, in sorted order, the palette's colours after those that other tracks have used."""
-    levels = column.dropna().sort_values().unique()
-    legend = {str(level): palette.category(place) for place, level in enumerate(levels, colours_used)}
-    values = ["missing" if pd.isna(value) else str(value) for value in column]
-    colours = [palette.MISSING if pd.isna(value) else legend[str(value)] for value in column]
-    return Track(str(column.name), values, colours, list(legend.items()), False, shown)
-
-
-def _number_track(column: "pd.Series", shades: Sequence[str], shown: bool) -> Track:
-    numbers = column.to_numpy(np.float64, na_value=np.nan)
-    levels = np.unique(numbers[np.isfinite(numbers)])
-    continuous = len(levels) > _MOST_NUMERIC_LEVELS
-    keys = levels[[0, -1]] if continuous else levels
-
-    def shade(values: np.ndarray) -> list[str]:
-        return palette.ramp(shades, np.interp(np.nan_to_num(values), keys, np.linspace(0, 1, len(keys))))
-
-    values = ["missing" if np.isnan(number) else f"{number:g}" for number in numbers]
-    colours = np.where(np.isnan(numbers), palette.MISSING, shade(numbers)).tolist()
-    legend = list(zip([f"{key:.4g}" for key in keys], shade(keys), strict=True))
-    return Track(str(column.name), values, colours, legend, continuous, shown)
+def _names(column: "pd.Series") -> list[str]:
+    return ["missing" if pd.isna(value) else level_name(value) for value in column]

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from cleanclust.views import sets
+from cleanclust.views.columns import texts
 from cleanclust.views.export import tabbed
 from cleanclust.views.files import writing
 from cleanclust.views.heatmap import HeatMap
 from cleanclust.views.hierarchy import Hierarchy
-from cleanclust.views.markup import texts
 
 _FNI_HEADER = (
     "NodeID\tCategoryType\tCategoryID\tCategoryDescription\t"

@@ -1,6 +1,7 @@
 """How a result is shown. Each subject adds its own tables, figures and report to what all results have."""
 
 import inspect
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -14,16 +15,17 @@ from cleanclust.views import drawing
 from cleanclust.views.columns import plain_wording
 from cleanclust.views.export import write_gmt, write_parquet, write_tsv, write_workbook
 from cleanclust.views.files import PathLike, suffix_of, writing
-from cleanclust.views.heatmap import Bars, HeatMap
+from cleanclust.views.heatmap import Bars, Callout, HeatMap
 from cleanclust.views.markup import Page, about_card, figure_card, methods_card
 from cleanclust.views.methods import methods_of
 from cleanclust.views.notebook import result_html
-from cleanclust.views.provenance import about_table, credit, datasets_of, warnings_of
+from cleanclust.views.provenance import about_table, credit, datasets_of, notes_of
 from cleanclust.views.redundancy import representatives_first
-from cleanclust.views.tables import find_table, table_of, with_lists_joined
+from cleanclust.views.tables import find_table, summary_table, table_of, with_lists_joined
 from cleanclust.views.treeview import write_treeview
 
 R = TypeVar("R", bound=Result)
+_MOST_SAMPLES = 1500
 
 
 class View(Generic[R]):
@@ -40,16 +42,18 @@ class View(Generic[R]):
 
     def __init__(self, result: R) -> None:
         self.result = result
+        # A heat map of more samples draws this many. None stands for all.
+        self.most_samples: int | None = _MOST_SAMPLES
 
     def page(self) -> Page:
         """The report. By default it has the tables, and the usual figure if there is one."""
         result = self.result
-        page = Page(": ".join(filter(None, [datasets_of(result), result.kind.replace("_", " ")])), "", {})
+        title = ": ".join(filter(None, [datasets_of(result), result.kind.replace("_", " ")]))
+        page = Page(title, f"The result holds {result._describe()}.", {})
         cards = [self.plain_table(page, name) for name in self.main_tables()]
         with suppress(NotApplicable):
             cards.insert(0, figure_card("Figure", "", self.plot()))
-        page.add(cards[0], about_card(result))
-        for card in cards[1:]:
+        for card in [*cards, about_card(result)]:
             page.add(card)
         return page
 
@@ -72,6 +76,10 @@ class View(Generic[R]):
         """The scores that stand beside the heat map's rows."""
         return []
 
+    def callouts(self, heat: HeatMap) -> list[Callout]:
+        """What a static heat map names when it cannot name every row, the most deserving first."""
+        return []
+
     def gene_lists(self) -> list[list[object]]:
         """The lines of a GMT file: a name, a description, and genes."""
         raise NotApplicable(
@@ -89,16 +97,21 @@ class View(Generic[R]):
         tracks: list[str] | None = None,
         limit: float | None = None,
         measure: str = "clean",
+        genes: list[str] | None = None,
     ) -> "drawing.Sheet":
         heat = self.heat_map([tracks] if isinstance(tracks, str) else tracks)
         bars = self.score_bars(heat, measure)
-        first, last = (0, len(heat.tree.names) - 1) if heat.tree.names else (heat.tree.leaves, heat.tree.root)
-        if node is not None and node not in range(first, last + 1):
-            raise InvalidInput(f"node: {node!r} is not a cluster. They are numbered from {first} to {last}.")
+        nodes = heat.tree.numbers[heat.tree.leaves :]
+        nodes = nodes[nodes >= 0].tolist() or [0]
+        if node is not None and node not in nodes:
+            raise InvalidInput(
+                f"node: {node!r} is not a cluster. They are numbered from {min(nodes)} to {max(nodes)}."
+            )
         if limit is not None and not limit > 0:
             raise InvalidInput(f"limit: {limit!r} is not above 0")
         top = heat.tree.root if node is None else int(heat.tree.drawn(pd.Series([node]))[0])
-        return drawing.trees.heat_map(heat, bars, top, limit or heat.limit)
+        chosen = heat.callouts([genes] if isinstance(genes, str) else genes or [], heat.tree.rows(top))
+        return drawing.trees.heat_map(heat, bars, top, limit or heat.limit, chosen, self.callouts(heat))
 
     def main_tables(self) -> list[str]:
         names = self.tables or sorted(self.result.table_names, key=lambda name: name != "table")
@@ -113,7 +126,7 @@ class View(Generic[R]):
     def html(self) -> str:
         """The whole report."""
         page = self.page()
-        page.warnings = list(dict.fromkeys([*page.warnings, *warnings_of(self.result)]))
+        page.warnings = list(dict.fromkeys([*page.warnings, *notes_of(self.result, undoing=True)]))
         page.add(methods_card(methods_of(self.result)))
         return page.html(credit(self.result))
 
@@ -154,12 +167,19 @@ class View(Generic[R]):
                 write_gmt(self.gene_lists(), scratch)
             elif suffix == ".xlsx":
                 sheets = {table: table_of(self.result, table)} if table else self.sheets()
-                write_workbook({**sheets, "about": about_table(self.result)}, scratch)
+                write_workbook(sheets | self._closing_sheets(), scratch)
             else:
                 (write_tsv if suffix == ".tsv" else write_parquet)(table_of(self.result, names[0]), scratch)
         return Path(path).expanduser()
 
+    def _closing_sheets(self) -> dict[str, pd.DataFrame]:
+        methods = pd.DataFrame(
+            {"methods": re.split(r"(?<=[a-z0-9)]\.) (?=[A-Z])|\n+", methods_of(self.result))}
+        )
+        return {"summary": summary_table(self.result), "methods": methods, "about": about_table(self.result)}
+
     def treeview(self, folder: PathLike) -> list[Path]:
+        self.most_samples = None
         heat = self.heat_map()
         return write_treeview(heat, self.node_terms(heat), Path(folder).expanduser() / self.result.id)
 

@@ -6,7 +6,7 @@
 \description{
 What \verb{clean} returns. A score is -log10 q.
 
-A tree's \verb{node} is SciPy's: row i of the linkage makes node leaves + i. A partition's groups are numbered from 0, in the order of their first rows.
+A tree's \verb{node} is SciPy's: row i of the linkage makes node leaves + i. A partition's is the cluster's label where the labels are whole numbers from 0 up; others are numbered from 0 by their first rows.
 
 It also has the members of \code{\link{cleanclust_result}}, \code{\link{cleanclust_stored}}.
 }
@@ -26,6 +26,7 @@ Columns: node, collection, size; the best set's set_id, name, overlap, q and sco
 \item{\code{x$universes}}{By collection: its release, the genes in its universe, and its eligible sets.}
 \item{\code{x$collections}}{As its name says.}
 \item{\code{x$max_q}}{As its name says.}
+\item{\code{x$nodes_are_labels}}{Whether a partition's clusters go by their labels.}
 \item{\code{x$clustering}}{The tree or partition that was scored.}
 }
 }

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from cleanclust.views import palette
-from cleanclust.views.drawing.style import COLUMN, Sheet, plain, styled
+from cleanclust.views.drawing.style import COLUMN, Sheet, distinct, styled
 from cleanclust.views.drawing.trees import DIVERGING
 
 _MOST_NUMBERED = 14
@@ -62,7 +62,7 @@ def score_scatter(scores: pd.DataFrame, in_both: np.ndarray, measure: str, title
             points[:, 0], points[:, 1], 7, colour, alpha=0.45, linewidths=0, rasterized=True, label=label
         )
     top = max(1, scores.to_numpy().max(initial=0))
-    across, up = (f"{measure} score, {plain(name, 44)}" for name in scores.columns)
+    across, up = (f"{measure} score, {name}" for name in distinct(scores.columns, 44))
     axes.axline((0, 0), slope=1, color=palette.FAINT, linewidth=0.6, zorder=0)
     axes.set(xlim=(-0.03 * top, 1.05 * top), ylim=(-0.03 * top, 1.05 * top), xlabel=across, ylabel=up)
     axes.set_title(title, weight="normal", size=7)
@@ -73,7 +73,7 @@ def score_scatter(scores: pd.DataFrame, in_both: np.ndarray, measure: str, title
 @styled
 def correlation_matrix(correlations: pd.DataFrame, measure: str) -> Sheet:
     count = len(correlations)
-    names = [plain(name, 32) for name in correlations.index]
+    names = distinct(correlations.index, 32)
     margin, side = 0.052 * max(map(len, names)), min(5.0, 1.2 + 0.25 * count)
     sheet = Sheet(side + margin + 1.0, side + 0.72 * margin + 0.3)
     axes = sheet.subplots()
@@ -104,4 +104,4 @@ def _line(place: int) -> dict[str, Any]:
 
 
 def _name_lines(sheet: Sheet, axes: Axes, names: list[str]) -> None:
-    sheet.legend(list(axes.lines), [plain(name, 60) for name in names], loc="outside lower center")
+    sheet.legend(list(axes.lines), distinct(names, 60), loc="outside lower center")

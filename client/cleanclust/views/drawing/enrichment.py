@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.lines import Line2D
 
 from cleanclust.views import palette
-from cleanclust.views.drawing.style import PAGE, Sheet, plain, styled
+from cleanclust.views.drawing.style import PAGE, Sheet, distinct, plain, styled
 
 _LARGEST_DOT = 110
 
@@ -29,7 +29,7 @@ def dots(terms: pd.DataFrame, collections: list[str]) -> Sheet:
         return Line2D([], [], linestyle="", marker="o", markersize=area**0.5, color=colour, markeredgewidth=0)
 
     used = [name for name in collections if name in set(terms["collection"])]
-    named = [dot(36, colours[name]) for name in used], [plain(name, 16) for name in used]
+    named = [dot(36, colours[name]) for name in used], distinct(used, 16)
     sheet.legend(*named, title="Collection", loc="outside right upper", alignment="left")
     counts = sorted({max(1, int(float(f"{most * share:.1g}"))) for share in (0.15, 0.45, 0.9)})
     sized = [dot(count * _LARGEST_DOT / most, palette.LINE) for count in counts], list(map(str, counts))

@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, wraps
 from typing import Any, ParamSpec
 
@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from cleanclust.views import palette
+from cleanclust.views import palette, words
 
 COLUMN = 3.5  # inches: the width of one column of a journal
 PAGE = 7.2
@@ -50,8 +50,13 @@ def plain(name: object, width: int = 40, lines: int = 1) -> str:
     text = " ".join("".join(letter if letter.isprintable() else " " for letter in str(name)).split())
     parts = textwrap.wrap(text, width) if lines > 1 else [text]
     last = " ".join(parts[lines - 1 :])
-    parts[lines - 1 :] = [last if len(last) <= width else last[: width - 1].rstrip() + "…"] if last else []
+    parts[lines - 1 :] = [words.shortened(last, width)] if last else []
     return "\n".join(parts).replace("$", r"\$")
+
+
+def distinct(names: Iterable[object], width: int) -> list[str]:
+    """As `plain` for names that stand together: those that differ still do."""
+    return [plain(name, 2 * width) for name in words.distinct(names, width)]
 
 
 @cache

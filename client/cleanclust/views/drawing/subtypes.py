@@ -1,5 +1,7 @@
 """How the genes and the number of groups were chosen, and how stable the groups are."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -7,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
 
 from cleanclust.views import palette
-from cleanclust.views.drawing.style import COLUMN, Sheet, styled
+from cleanclust.views.drawing.style import COLUMN, Sheet, distinct, styled
 
 
 @styled
@@ -58,18 +60,19 @@ def evidence(table: pd.DataFrame, k: int) -> Sheet:
 
 
 @styled
-def consensus(matrix: pd.DataFrame, groups: "pd.Series[int]") -> Sheet:
+def consensus(matrix: pd.DataFrame, groups: "pd.Series", colours: Mapping[str, str]) -> Sheet:
     """The consensus of samples that are in the order of their `groups`."""
-    sheet = Sheet(COLUMN, 3.0)
+    sizes = groups.astype(str).value_counts(sort=False)
+    names = distinct(sizes.index, 24)
+    sheet = Sheet(COLUMN + 0.05 * max(map(len, names)), 3.0)
     axes, count = sheet.subplots(), len(groups)
     shades = LinearSegmentedColormap.from_list("consensus", ["white", palette.DIVERGING[0]])
     image = axes.imshow(matrix, shades, vmin=0, vmax=1, extent=(0, count, count, 0), interpolation="none")
-    sizes = groups.value_counts().sort_index()
-    for place, (size, stop) in enumerate(zip(sizes, sizes.cumsum(), strict=True)):
-        corner, colour = (stop - size, -0.04 * count), palette.category(place)
+    for group, size, stop in zip(sizes.index, sizes, sizes.cumsum(), strict=True):
+        corner, colour = (stop - size, -0.04 * count), colours[group]
         axes.add_patch(Rectangle(corner, size, 0.03 * count, color=colour, linewidth=0, clip_on=False))
     middles = (sizes.cumsum() - sizes / 2).tolist()
-    axes.set_yticks(middles, map(str, sizes.index))
+    axes.set_yticks(middles, names)
     axes.set(xticks=[], xlabel=f"{count:,} samples", ylabel="Group")
     axes.spines[:].set_visible(True)
     sheet.colorbar(image, label="Consensus", shrink=0.6)
@@ -77,15 +80,17 @@ def consensus(matrix: pd.DataFrame, groups: "pd.Series[int]") -> Sheet:
 
 
 @styled
-def stability(samples: pd.DataFrame) -> Sheet:
+def stability(samples: pd.DataFrame, colours: Mapping[str, str]) -> Sheet:
     """A bar for each sample's `stability`, in the order given, coloured by `group`."""
-    sheet = Sheet()
+    groups = samples["group"].unique()
+    names = distinct(groups, 24)
+    sheet = Sheet(COLUMN + 0.05 * max(map(len, names)))
     axes, start = sheet.subplots(), 0
-    for place, group in enumerate(samples["group"].unique()):
+    for group, name in zip(groups, names, strict=True):
         own = samples["stability"][samples["group"] == group]
-        label = f"{group} ({own.mean():.2f})" if own.notna().any() else str(group)
+        label = f"{name} ({own.mean():.2f})" if own.notna().any() else name
         edges = start + np.arange(len(own) + 1)
-        axes.stairs(own.fillna(0), edges, fill=True, color=palette.category(place), label=label)
+        axes.stairs(own.fillna(0), edges, fill=True, color=colours[str(group)], label=label)
         start += len(own)
     axes.set(xlabel=f"{start:,} samples", ylabel="Stability", xticks=[], xlim=(0, start), ylim=(0, 1))
     sheet.legend(loc="outside right upper", title="Group (mean)", alignment="left")

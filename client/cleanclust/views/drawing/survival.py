@@ -1,11 +1,13 @@
 """Kaplan-Meier curves and hazard ratios."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from cleanclust.views import palette
-from cleanclust.views.drawing.style import COLUMN, PAGE, Sheet, plain, styled
+from cleanclust.views.drawing.style import COLUMN, PAGE, Sheet, distinct, plain, styled
 from cleanclust.views.numbers import probability
 
 _MOST_BANDS = 3
@@ -15,23 +17,26 @@ _MOST_BANDS = 3
 def kaplan_meier(
     curves: pd.DataFrame,
     at_risk: pd.DataFrame,
+    colours: Mapping[str, str],
     test: str,
     axis_labels: tuple[str, str],
     title: str,
     bands: bool | None,
 ) -> Sheet:
-    """One curve for each group of `at_risk` (groups x times), over the table of those still at risk.
+    """One curve for each group of `colours`, over the table of those still `at_risk` (groups x times).
 
     `curves` has group, time, survival, lower, upper and censored. Unless `bands` is given, confidence
     bands are drawn only where there are few enough to tell apart.
     """
+    at_risk = at_risk.loc[list(colours)]
+    names = distinct(colours, 24)
     table_height = 0.135 * len(at_risk) + 0.05
-    sheet = Sheet(COLUMN * 1.2, 3.0 + table_height)
+    sheet = Sheet(COLUMN * 1.1 + 0.055 * max(6, *map(len, names)), 3.0 + table_height)
     axes, table = sheet.subplots(2, height_ratios=[2.3, table_height])
     times = at_risk.columns.to_numpy(float)
-    handles, colours = [], _colours(list(map(str, at_risk.index)))
+    handles = []
     for place, group in enumerate(at_risk.index):
-        curve, colour = curves[curves["group"] == group], colours[place]
+        curve, colour = curves[curves["group"] == group], colours[group]
         days, survival, lower, upper = (
             _floats(curve[name]) for name in ("time", "survival", "lower", "upper")
         )
@@ -53,16 +58,16 @@ def kaplan_meier(
         ylabel=plain(axis_labels[1]),
     )
     axes.text(0.04, 0.04, test, transform=axes.transAxes)
-    names = [plain(group, 20) for group in at_risk.index]
-    across = max(1, min(len(names), 56 // (max(map(len, names)) + 7)))
-    sheet.legend(handles, names, loc="outside upper center", ncols=across, title=plain(title))
+    keys = distinct(colours, 60)
+    across = max(1, min(len(keys), int(16 * sheet.get_figwidth()) // (max(map(len, keys)) + 7)))
+    sheet.legend(handles, keys, loc="outside upper center", ncols=across, title=plain(title, 60))
 
     table.set(xlim=reach, ylim=(len(at_risk) - 0.5, -0.5), xticks=[])
     table.set_title("Number at risk", size=7, pad=3)
-    table.set_yticks(range(len(names)), names, weight="bold")
-    for label, colour in zip(table.get_yticklabels(), colours, strict=True):
-        label.set_color(colour)
-    table.tick_params(length=0, pad=6)
+    table.set_yticks(range(len(names)), names)
+    keys_at = {"transform": table.get_yaxis_transform(), "clip_on": False}
+    table.scatter([-0.025] * len(names), range(len(names)), 16, list(colours.values()), marker="s", **keys_at)
+    table.tick_params(length=0, pad=12)
     table.spines[:].set_visible(False)
     return sheet
 
@@ -70,7 +75,8 @@ def kaplan_meier(
 @styled
 def hazard_ratios(ratios: pd.DataFrame, outcome: str) -> Sheet:
     """A forest plot of rows with variable, level, reference, hazard_ratio, lower, upper and p."""
-    sheet = Sheet(COLUMN * 1.45, 0.85 + 0.24 * len(ratios))
+    terms = _terms(ratios)
+    sheet = Sheet(COLUMN * 1.2 + 0.052 * max([16, *map(len, terms)]), 0.85 + 0.24 * len(ratios))
     axes, numbers = sheet.subplots(1, 2, width_ratios=[1.3, 1])
     places = np.arange(len(ratios))
     ratio, lower, upper, p = (_floats(ratios[name]) for name in ("hazard_ratio", "lower", "upper", "p"))
@@ -86,8 +92,7 @@ def hazard_ratios(ratios: pd.DataFrame, outcome: str) -> Sheet:
     axes.xaxis.set_minor_formatter(NullFormatter())
     if outcome:
         sheet.suptitle(plain(outcome, 60), size=8, weight="bold")
-    terms = zip(ratios["variable"], ratios["level"], ratios["reference"], strict=True)
-    axes.set_yticks(places, [_term(*term) for term in terms])
+    axes.set_yticks(places, terms)
     axes.tick_params("y", length=0)
     axes.spines["left"].set_visible(False)
 
@@ -105,23 +110,20 @@ def hazard_ratios(ratios: pd.DataFrame, outcome: str) -> Sheet:
     return sheet
 
 
-def _colours(groups: list[str]) -> list[str]:
-    """Numbered groups keep the colours that they have in a heat map, even where one has no outcomes."""
-    numbers = [str(number) for number in range(1, len(palette.CATEGORIES) + 1)]
-    order = numbers if set(groups) <= set(numbers) else groups
-    return [palette.category(order.index(group)) for group in groups]
-
-
 def _floats(column: "pd.Series") -> np.ndarray:
     return column.to_numpy(np.float64, na_value=np.nan)
 
 
-def _term(variable: str, level: str, reference: str) -> str:
-    if not level:
-        return f"{plain(variable, 20)}, per unit"
-    if variable == "group":
-        return f"{'Group ' * level.isdigit()}{plain(level, 20)} vs {plain(reference, 20)}"
-    return f"{plain(variable, 16)}: {plain(level, 14)} vs {plain(reference, 14)}"
+def _terms(ratios: pd.DataFrame) -> list[str]:
+    levels = distinct([*ratios["level"], *ratios["reference"]], 24)
+    variables = distinct(ratios["variable"], 22)
+    return [
+        f"{variable}, per unit"
+        if not level
+        else ("Group " * level.isdigit() if variable == "group" else f"{variable}: ")
+        + f"{level} vs {reference}"
+        for variable, level, reference in zip(variables, levels, levels[len(ratios) :], strict=False)
+    ]
 
 
 def _ratio(value: float) -> str:
@@ -149,7 +151,7 @@ def sweep_bars(summary: pd.DataFrame, outcomes: list[str]) -> Sheet:
             axes.annotate(
                 "not applicable", (0, place), (2, 0), textcoords="offset points", va="center", size=6
             )
-        axes.set_yticks(places, [plain(level, 20) for level in rows["level"]])
+        axes.set_yticks(places, distinct(rows["level"], 20))
         axes.set(title=str(factor).capitalize(), xlim=(0, 1.22 * max(1, summary["tried"].max())))
         axes.set_ylim(max(map(len, factors.values())) - 0.4, -0.6)
         axes.tick_params("y", length=0)

@@ -11,28 +11,36 @@ from matplotlib.colors import Colormap, ListedColormap, Normalize, to_rgb
 from matplotlib.patches import Rectangle
 
 from cleanclust.views import palette
-from cleanclust.views.drawing.style import PAGE, Sheet, plain, styled
-from cleanclust.views.heatmap import Bars, HeatMap
+from cleanclust.views.drawing.style import PAGE, Sheet, distinct, plain, styled
+from cleanclust.views.heatmap import Bars, Callout, HeatMap
 from cleanclust.views.hierarchy import Hierarchy
 from cleanclust.views.tracks import Track
 
 DIVERGING = ListedColormap(palette.DIVERGING).with_extremes(bad=palette.MISSING)
 _MOST_NAMED = 80
+_MOST_CALLOUTS = 25
 _MOST_LINES = 1500
 _FINEST_BRANCH = 1 / 400  # of the leaves in view
 _KEY_LINE = 0.125  # inches
 
 
 @styled
-def heat_map(heat: HeatMap, bars: list[Bars], node: int, limit: float) -> Sheet:
-    """The genes under `node`, with their tree, their scores, the sample tree and the shown tracks."""
+def heat_map(
+    heat: HeatMap, bars: list[Bars], node: int, limit: float, chosen: list[Callout], others: list[Callout]
+) -> Sheet:
+    """The genes under `node`, with their tree, their scores, the sample tree and the shown tracks.
+
+    Where there are too many to name, the `chosen` genes are named, and the `others` that there is room for.
+    """
     rows = heat.tree.rows(node)
     genes, tracks = heat.labels[rows], [track for track in heat.tracks if track.shown]
     name_genes, name_samples = len(genes) <= _MOST_NAMED, len(heat.samples) <= _MOST_NAMED * 0.6
     key_lines = sum(2.5 + (1 if track.continuous else len(track.legend)) for track in tracks) + 9
     body = max(min(6.2, 0.11 * len(genes) + 0.4), 1.5)
     heights = [0.6 if heat.sample_tree or bars else 0.01, 0.115 * len(tracks) + 0.01, body]
-    widths = [0.85, *[0.3] * len(bars), 4.4 - 0.2 * len(bars) if len(bars) < 10 else 2.4, 1.25]
+    within = [one for one in others if rows.start <= one.rows.start and one.rows.stop <= rows.stop]
+    callouts = [] if name_genes else chosen + [one for one in within if one not in chosen][:_MOST_CALLOUTS]
+    widths = [0.85, *[0.3] * len(bars), 4.4 - 0.2 * len(bars) if len(bars) < 10 else 2.4, 1.6]
     sheet = Sheet(PAGE, max(sum(heights) + 0.4 + 0.6 * name_samples, key_lines * _KEY_LINE))
     sheet.set_layout_engine(
         "constrained", w_pad=0.015, h_pad=0.015, wspace=0, hspace=0, rect=(0.01, 0.01, 0.98, 0.98)
@@ -55,10 +63,13 @@ def heat_map(heat: HeatMap, bars: list[Bars], node: int, limit: float) -> Sheet:
     axes.set_yticks(np.arange(rows.start, rows.stop)[: len(genes) * name_genes] + 0.5)
     axes.set_xticks(np.arange(len(heat.samples) * name_samples) + 0.5)
     if name_genes:
-        axes.set_yticklabels([plain(gene, 18) for gene in genes], fontstyle="italic")
+        labels = axes.set_yticklabels(distinct(genes, 22), fontstyle="italic")
+        for one in chosen:
+            labels[one.rows.start - rows.start].set_fontweight("bold")
+    _call_out(axes, callouts, rows, body)
     if name_samples:
-        axes.set_xticklabels([plain(sample, 18) for sample in heat.samples], rotation=90)
-    axes.set_xlabel(f"{len(genes):,} genes \N{MULTIPLICATION SIGN} {len(heat.samples):,} samples")
+        axes.set_xticklabels(distinct(heat.samples, 22), rotation=90)
+    axes.set_xlabel(f"{len(genes):,} genes \N{MULTIPLICATION SIGN} {heat.sample_count}")
     axes.vlines(heat.breaks, *down, colors="white", linewidths=1.2)
 
     if heat.tree.names:
@@ -92,11 +103,15 @@ def sample_dendrogram(tree: Hierarchy, samples: list[str], groups: Track, distan
     above.spines["bottom"].set_visible(False)
     _strips(below, [groups])
     if len(samples) <= _MOST_NAMED:
-        below.set_xticks(np.arange(len(samples)) + 0.5, [plain(name, 18) for name in samples], rotation=90)
+        below.set_xticks(np.arange(len(samples)) + 0.5, distinct(samples, 22), rotation=90)
     else:
         below.set_xlabel(f"{len(samples):,} samples")
     handles = [Rectangle((0, 0), 1, 1, color=colour) for _, colour in groups.legend]
-    labels = [f"{plain(level)} (n = {groups.values.count(level)})" for level, _ in groups.legend]
+    levels = [level for level, _ in groups.legend]
+    labels = [
+        f"{name} (n = {groups.values.count(level)})"
+        for level, name in zip(levels, distinct(levels, 30), strict=True)
+    ]
     sheet.legend(handles, labels, loc="outside right upper", title=plain(groups.name), alignment="left")
     return sheet
 
@@ -134,18 +149,41 @@ def _branches(
     return axes
 
 
+def _call_out(axes: Axes, callouts: list[Callout], rows: slice, inches: float) -> None:
+    """Names to the right of the heat map, moved apart as need be, each with a line to its rows."""
+    callouts = sorted(callouts, key=lambda one: one.rows.start + one.rows.stop)
+    texts = [plain(one.text, 34, lines=2) for one in callouts]
+    middles = np.array([(one.rows.start + one.rows.stop) / 2 for one in callouts])
+    needs = np.array([0.03 + 0.085 * (1 + text.count("\n")) for text in texts])
+    needs = needs * (rows.stop - rows.start) / max(inches, needs.sum())
+    # Less the room of those above, the names need only be in order: push down, push up, and take the middle.
+    above = needs.cumsum() - needs / 2
+    free = np.clip(middles - above, rows.start, rows.stop - needs.sum())
+    places = above + (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
+    beside = {"transform": axes.get_yaxis_transform(), "clip_on": False, "scalex": False, "scaley": False}
+    for one, text, middle, place in zip(callouts, texts, middles, places, strict=True):
+        if one.colour:
+            span = [one.rows.start, one.rows.stop]
+            axes.plot([1.012] * 2, span, color=one.colour, lw=2, solid_capstyle="butt", **beside)
+        axes.plot(
+            [1.005, 1.03, 1.07], [middle, middle, place], color=palette.LINE, lw=0.4, zorder=1, **beside
+        )
+        style = "normal" if one.colour else "italic"
+        axes.text(1.08, place, text, transform=beside["transform"], size=6, va="center", fontstyle=style)
+
+
 def _blocks(axes: Axes, partition: Hierarchy, names: list[str], rows: slice) -> None:
     """A bar beside each cluster, and its name where there is room."""
     axes.set(xlim=(0, 1), ylim=(rows.stop, rows.start))
     axes.set_axis_off()
-    for node, name in enumerate(names, partition.leaves):
+    for node, name in enumerate(distinct(names, 16), partition.leaves):
         start, size = int(partition.start[node]), int(partition.size[node])
         if rows.start <= start < rows.stop:
             axes.add_patch(
                 Rectangle((0.9, start), 0.1, size, color=(palette.SOFT, palette.FAINT)[node % 2], lw=0)
             )
             if size * _MOST_NAMED >= rows.stop - rows.start:
-                axes.text(0.84, start + size / 2, plain(name, 16), size=6, ha="right", va="center")
+                axes.text(0.84, start + size / 2, name, size=6, ha="right", va="center")
 
 
 def _merged(values: np.ndarray, combine: Callable[..., np.ndarray]) -> np.ndarray:
@@ -161,7 +199,7 @@ def _strips(axes: Axes, tracks: list[Track]) -> Axes:
     pixels = np.array([[to_rgb(colour) for colour in track.colours] for track in tracks])
     axes.imshow(pixels, extent=(0, pixels.shape[1], len(tracks), 0), aspect="auto", interpolation="none")
     axes.hlines(range(1, len(tracks)), 0, pixels.shape[1], colors="white", linewidths=1)
-    axes.set_yticks(np.arange(len(tracks)) + 0.5, [plain(track.name, 16) for track in tracks])
+    axes.set_yticks(np.arange(len(tracks)) + 0.5, distinct((track.name for track in tracks), 20))
     axes.set_xticks([])
     axes.tick_params(length=0, labelsize=6, pad=2, labelleft=False, labelright=True)
     axes.spines[:].set_visible(False)
@@ -192,7 +230,7 @@ def _key(
 
     def entry(title: str, keys: list[tuple[str, str]], ramp: Colormap | None = None) -> None:
         nonlocal line
-        axes.text(0, line + 0.5, plain(title, 24), size=7, weight="bold", va="center")
+        axes.text(0, line + 0.5, title, size=7, weight="bold", va="center")
         line += 1.1
         if ramp:
             scale = axes.inset_axes((0, line + 0.1, 7, 0.6), transform=axes.transData)
@@ -201,21 +239,26 @@ def _key(
             bar.set_ticks(list(np.linspace(0, 1, len(keys))), labels=[text for text, _ in keys], size=6)
             scale.tick_params(length=0, pad=2)
             line += 1.7
-        for text, colour in [] if ramp else keys:
+        names = distinct((text for text, _ in keys), 24)
+        for text, (_, colour) in [] if ramp else zip(names, keys, strict=True):
             axes.add_patch(Rectangle((0, line + 0.12), 0.8, 0.7, color=colour, linewidth=0))
-            axes.text(1.2, line + 0.52, plain(text, 22), size=6, va="center")
+            axes.text(1.2, line + 0.52, text, size=6, va="center")
             line += 0.9
         line += 0.6
 
-    entry(heat.value_label, [(f"\N{MINUS SIGN}{limit:g}", ""), ("0", ""), (f"+{limit:g}", "")], DIVERGING)
+    entry(
+        plain(heat.value_label, 24),
+        [(f"\N{MINUS SIGN}{limit:g}", ""), ("0", ""), (f"+{limit:g}", "")],
+        DIVERGING,
+    )
     if bars:
         entry(
             f"{bars[0].label} score",
             [(bars[0].significance, palette.INK), ("not significant", palette.FAINT)],
         )
-    for track in tracks:
+    for track, name in zip(tracks, distinct((track.name for track in tracks), 22), strict=True):
         shades = palette.ramp([colour for _, colour in track.legend], np.linspace(0, 1, 64))
-        entry(track.name, track.legend, ListedColormap(shades) if track.continuous else None)
+        entry(name, track.legend, ListedColormap(shades) if track.continuous else None)
     if np.isnan(heat.values).any() or any(track.has_missing for track in tracks):
         line -= 1.1
         entry("", [("missing", palette.MISSING)])

@@ -40,7 +40,7 @@ export function drawLabels(context, layout, model, selection) {
 }
 
 function appearance({ gene, module }, { tree, genes }, selection) {
-  if (module) return { text: module.label, short: module.shortLabel };
+  if (module) return { text: module.label, short: module.label.replace(/ \([^(]*\)$/, "") };
   const colour = selection.marked.has(gene) ? ACCENT : tree.holds(selection.node, gene) ? INK.text : INK.line;
   return { text: genes.label[gene], colour, bold: gene === selection.gene || selection.marked.has(gene) };
 }

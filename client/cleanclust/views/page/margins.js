@@ -1,7 +1,6 @@
 // What lies around the heat map: score bars beside it, clinical tracks above, sample names below.
 
 import { Box, INK, write } from "./canvas.js";
-import { counted } from "./format.js";
 import { rowsOfLine } from "./layout.js";
 
 /** One column of bars for each collection. Genes that share a line show the highest of their scores. */
@@ -47,12 +46,12 @@ export function drawTracks(context, layout, tracks) {
   }
 }
 
-export function drawSampleNames(context, layout, { samples, shortSamples }) {
+export function drawSampleNames(context, layout, { samples, shortSamples, sampleCount }) {
   const { heat, sampleNames } = layout;
   const style = { colour: INK.soft, size: 10 };
   if (!sampleNames) {
     const centred = { ...style, width: heat.width, align: "center" };
-    write(context, counted(samples.length, "sample"), heat.x + heat.width / 2, heat.bottom + 11, centred);
+    write(context, sampleCount, heat.x + heat.width / 2, heat.bottom + 11, centred);
     return;
   }
   const upright = { ...style, width: sampleNames.height, align: "right", upright: true };

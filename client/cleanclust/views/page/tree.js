@@ -49,6 +49,6 @@ export class Tree {
   name(node) {
     if (node === this.root) return this.names ? "All clusters" : "Whole tree";
     if (node < this.leaves) return "Leaf";
-    return this.names ? `Cluster ${this.names[node - this.leaves]}` : `Branch ${node}`;
+    return this.names ? this.names[node - this.leaves] : `Branch ${node}`;
   }
 }

@@ -8,17 +8,28 @@ import pandas as pd
 from cleanclust.errors import InvalidInput
 from cleanclust.results.scores import Scores
 from cleanclust.views import drawing, palette, sets
+from cleanclust.views.columns import Wording, texts
 from cleanclust.views.explorer import explorer_data
-from cleanclust.views.heatmap import Bars, HeatMap
-from cleanclust.views.markup import Page, about_card, card, paragraph, texts
+from cleanclust.views.heatmap import Bars, Callout, HeatMap
+from cleanclust.views.markup import Page, about_card, card, paragraph
+from cleanclust.views.numbers import probability
 from cleanclust.views.provenance import datasets_of
-from cleanclust.views.subjects.clustering import clustered_heat_map, sizes
+from cleanclust.views.subjects.clustering import clustered_heat_map, sizes, unclustered
 from cleanclust.views.subjects.enrichment import dots
 from cleanclust.views.view import View
+from cleanclust.views.words import counted, listed
 
 MEASURES = {"clean": "CLEAN", "cwclean": "cwCLEAN"}
 SIGNIFICANT_Q = 0.05
 _SETS_PER_MODULE = 3
+_GENE_COLUMNS: dict[str, Wording] = {
+    "clean": ("CLEAN:hundredths", "-log10 q of the best set that holds the gene, in any cluster around it."),
+    "clean_q": ("q:probability", "The false discovery rate of that score, against shuffled gene ids."),
+    "cwclean": (
+        "cwCLEAN:hundredths",
+        "-log10 q of the gene's best cluster, whether or not it is in the set.",
+    ),
+}
 _FILTER = (
     '<select id="module-filter" aria-label="Collection"><option value="">All collections</option></select>'
 )
@@ -31,14 +42,15 @@ class ScoresView(View[Scores]):
     def page(self) -> Page:
         scores = self.result
         heat, modules = self.heat_map(), _modules(scores)
-        columns = {"clean": "CLEAN:hundredths", "cwclean": "cwCLEAN:hundredths"}
-        headlines = sizes(heat) | {"modules": f"{len(modules):,}"}
+        columns = {name: wording for name, wording in _GENE_COLUMNS.items() if name in heat.genes}
+        headlines = {"modules": f"{len(modules):,}"}
         if "clean_q" in heat.genes:
-            columns = {"clean": columns["clean"], "clean_q": "q:probability", **columns}
             headlines["significant genes"] = f"{(heat.genes['clean_q'] <= SIGNIFICANT_Q).sum():,}"
 
-        finding = f"Which genes move together, and what they do, by {', '.join(scores.collections)}"
-        page = Page(f"{datasets_of(scores.clustering)}: functional coherence", finding, headlines)
+        title = f"{datasets_of(scores.clustering)}: functional coherence"
+        untested = "With no permutations, these modules were not tested against shuffled gene ids."
+        warnings = [untested] if len(modules) and "clean_q" not in heat.genes else []
+        page = Page(title, self.finding, headlines | sizes(heat), warnings)
         if len(modules):
             remark = "Clusters whose function is clearest. Click one to see it."
             answer = card("Modules", remark, '<div class="rows" id="modules"></div>', _FILTER)
@@ -47,16 +59,72 @@ class ScoresView(View[Scores]):
             if len(scores.sets):
                 enriched = "is more enriched than shuffled gene ids would make it"
             answer = card("Modules", "", paragraph(f"No cluster {enriched}."))
-        page.add(answer, about_card(scores))
+        page.add(answer)
+        enrichment, absent = _enrichment(scores, heat), unclustered(scores.clustering)
         page.add(
-            page.explorer(
-                "Explore", explorer_data(heat, columns, heat.genes["clean"], _enrichment(scores, heat))
-            )
+            page.explorer("Explore", explorer_data(heat, columns, heat.genes["clean"], enrichment, absent))
         )
+        page.add(about_card(scores))
         return page
 
+    @property
+    def finding(self) -> str:
+        scores, modules = self.result, _modules(self.result)
+        found = f"The {scores.summary['genes']:,} genes of {scores.summary['dataset']} form"
+        by = f"with a shared function in {listed(scores.collections)}"
+        if modules.empty:
+            return f"{found} no module {by}."
+        best = modules.iloc[0]
+        q = (
+            f"module q {probability(best['module_q'])}"
+            if "module_q" in best
+            else f"q {probability(best['q'])}"
+        )
+        return (
+            f"{found} {counted(len(modules), 'module')} {by}, led by "
+            f"{best['label']}: {best['size']:,} genes, {q}."
+        )
+
+    def methods(self) -> str:
+        scores, options = self.result, self.result.parameters
+        text = (
+            f"Functional coherence was scored by CLEAN (Freudenberg et al. 2009). Each cluster of "
+            f"{sets.size_words(options['cluster_size'])} genes was tested for each set of "
+            f"{listed(scores.collections)} with {sets.size_words(options['set_size'])} of the "
+            f"{scores.summary['background']:,} background genes, by the hypergeometric test in a universe of "
+            f"{listed(f'{size:,}' for size in scores.universes['universe'])} "
+            "genes, and sets counted at a false "
+            f"discovery rate (Benjamini and Hochberg 1995) under {scores.max_q:g}."
+        )
+        if not options["permutations"]:
+            return text
+        return (
+            f"{text} {'Genes and modules' if 'module_q' in scores.modules else 'Genes'} were called at q ≤ "
+            f"{SIGNIFICANT_Q:g} against {options['permutations']:,} permutations of the gene ids "
+            f"(seed {options['seed']})."
+        )
+
+    def sheets(self) -> dict[str, pd.DataFrame]:
+        """`terms` has the sets of each module. Those of every node are the table `all_terms`."""
+        scores = self.result
+        terms = scores.all_terms
+        places = pd.Index(scores.modules["node"].unique()).get_indexer(pd.Index(terms["node"]))
+        terms = terms.iloc[np.argsort(places, kind="stable")[(places < 0).sum() :]]
+        return super().sheets() | {"terms": terms, "universes": scores.universes.reset_index()}
+
+    def callouts(self, heat: HeatMap) -> list[Callout]:
+        modules, collections = _modules(self.result), self.result.collections
+        return [
+            Callout(heat.tree.rows(node), label, palette.category(collections.index(collection)))
+            for node, label, collection in zip(
+                heat.tree.drawn(modules["node"]), modules["label"], modules["collection"], strict=True
+            )
+        ]
+
     def heat_map(self, tracks: list[str] | None = None) -> HeatMap:
-        return clustered_heat_map(self.result.clustering, self.result.genes, tracks)
+        return clustered_heat_map(
+            self.result.clustering, self.result.genes, tracks, self.result.nodes_are_labels, self.most_samples
+        )
 
     def score_bars(self, heat: HeatMap, measure: str) -> list[Bars]:
         return score_bars(self.result, heat, checked_measure(measure))

@@ -10,16 +10,15 @@ from cleanclust.errors import InvalidInput, examples
 from cleanclust.results.base import Result
 from cleanclust.results.differential import Differential
 from cleanclust.views import drawing
-from cleanclust.views.colours import level_name
+from cleanclust.views.colours import legends, level_name, tested_colours
 from cleanclust.views.columns import Wording
 from cleanclust.views.explorer import explorer_data
 from cleanclust.views.heatmap import HeatMap
 from cleanclust.views.hierarchy import Hierarchy
 from cleanclust.views.markup import Page, about_card, figure_card
 from cleanclust.views.provenance import datasets_of
-from cleanclust.views.subjects.clustering import tracks_of
 from cleanclust.views.tables import table_of
-from cleanclust.views.tracks import category_track
+from cleanclust.views.tracks import category_track, clinical_tracks
 from cleanclust.views.view import View
 from cleanclust.views.words import counted, listed
 
@@ -178,12 +177,11 @@ class DifferentialView(View[Differential]):
             blocks, names = np.insert(effects, 0, 0, axis=1).argmax(axis=1), levels
         codes, used = pd.factorize(blocks, sort=True)
         rows = Hierarchy.from_groups(codes, [names[block] for block in used])
-        usable = [track.name for track in tracks_of(result, values, None)]
-        shown = tracks_of(
-            result, values, [name for name in design if name in usable] if tracks is None else tracks
-        )
+        clinical = result.source("dataset").clinical
+        usual = [name for name in legends(clinical) if name in design]
+        shown = clinical_tracks(clinical, order, usual if tracks is None else tracks)
         if not (result.parameters["by"] or tracks):
-            shown.insert(0, category_track(tested[order]))
+            shown.insert(0, category_track(tested[order], tested_colours(result, levels)))
         heat = HeatMap.arrange(genes, scaled, "z-score", rows, None, shown)
         return replace(heat, breaks=result.groups["samples"].cumsum().tolist()[:-1])
 

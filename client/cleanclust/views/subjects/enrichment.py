@@ -1,45 +1,84 @@
 """The sets that are enriched in lists of genes."""
 
-from html import escape
+from collections.abc import Mapping
 
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, NotApplicable
 from cleanclust.results.enrichment import Enrichment
 from cleanclust.views import drawing, sets
-from cleanclust.views.markup import Page, card
+from cleanclust.views.columns import Wording, texts
+from cleanclust.views.markup import Page, about_card, figure_card
+from cleanclust.views.numbers import probability
 from cleanclust.views.redundancy import representatives_first
+from cleanclust.views.tables import with_lists_joined
 from cleanclust.views.view import View
+from cleanclust.views.words import counted, listed
 
-_MOST_LINKS = 1_000
+OVER_REPRESENTATION = (
+    "by the hypergeometric test, and those with a false discovery rate (Benjamini and Hochberg 1995) under "
+    "{max_q:g} were reported"
+)
+_COLUMNS: dict[str, Wording] = {
+    "name": "Set:text",
+    "q": "q:probability",
+    "p": "p:probability",
+    "overlap": "Overlap:count",
+    "size": ("Set size:count", "The set's genes in the background."),
+    "fold": "Fold:tenths",
+    "representative": "Represented by:text",
+    "collection": "Collection:text",
+    "set_id": "Id:text",
+    "genes": "Genes:text",
+}
 
 
 class EnrichmentView(View[Enrichment]):
+    tables = ("table", "lists")
     figures = ("dots",)
 
     def page(self) -> Page:
-        page = super().page()
-        best = representatives_first(self.result.table.sort_values("q", kind="stable"))
-        best = best.drop_duplicates(["collection", "set_id"])
-        named = best.reindex(columns=["set_id", "name", "url"], fill_value="").fillna("")[:_MOST_LINKS]
-        links = [
-            f'<li><a href="{escape(address)}" target="_blank" rel="noopener noreferrer">'
-            f"{escape(sets.title(set_id, name))}</a></li>"
-            for set_id, name, url in named.itertuples(index=False)
-            if (address := sets.address(set_id, url))
-        ]
-        if links:
-            page.add(
-                card(
-                    "Links",
-                    "Each set's own page, best first.",
-                    f'<div class="rows"><ol>{"".join(links)}</ol></div>',
-                )
+        found, table = self.result, self.result.table
+        lists, cutoff = found.summary["lists"], f"at q < {found.parameters['max_q']:g}"
+        genes = counted(lists, "list") if lists > 1 else counted(found.lists["tested"].sum(), "gene")
+        count = len(table.drop_duplicates(["collection", "set_id"]))
+        finding, headlines = f"No set is enriched in the {genes} {cutoff}.", {"enriched sets": f"{count:,}"}
+        if count:
+            best = table.nlargest(1, "score").iloc[0]
+            finding = (
+                f"The {genes} held {counted(count, 'enriched set')} {cutoff}, led by "
+                f"{sets.title(best['set_id'], best['name'])} (q {probability(best['q'])})."
             )
+        headlines["background genes"] = f"{found.summary['background']:,}"
+        page = Page(f"Enrichment in {listed(found.summary['eligible_sets'])}", finding, headlines)
+        if count:
+            page.add(
+                terms_card(page, "Enriched sets", table, {"list": "List:text"} if "list" in table else {})
+            )
+            page.add(figure_card("The best sets", "", self.plot()))
+        page.add(about_card(found))
         return page
+
+    def methods(self) -> str:
+        summary, options = self.result.summary, self.result.parameters
+        return (
+            f"The sets of {listed(summary['eligible_sets'])} with "
+            f"{sets.size_words(options['set_size'])} of the "
+            f"{summary['background']:,} background genes were tested in {counted(summary['lists'], 'list')} "
+            f"{OVER_REPRESENTATION.format_map(options)}."
+        )
 
     def draw_dots(self, top: int = 15) -> "drawing.Sheet":
         return dots(self.result.table, list(self.result.table["collection"].unique()), top)
+
+
+def terms_card(page: Page, title: str, terms: pd.DataFrame, leading: Mapping[str, Wording]) -> str:
+    """A table with the columns of `enrich`, after the `leading` ones."""
+    terms = representatives_first(terms)
+    names = list(map(sets.title, texts(terms["set_id"]), texts(terms["name"])))
+    table = with_lists_joined(terms.assign(name=names))
+    columns = {name: wording for name, wording in {**leading, **_COLUMNS}.items() if name in table}
+    return page.table("sets", title, "", table, columns, {"set_id": sets.links_of(terms)})
 
 
 def dots(terms: pd.DataFrame, collections: list[str], top: int) -> "drawing.Sheet":

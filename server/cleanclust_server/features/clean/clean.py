@@ -9,6 +9,7 @@ from pydantic import field_validator
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
+from cleanclust.partitions import is_numbered
 from cleanclust.v1 import clean_pb2 as pb
 
 from ...analysis.annotation.collection import Texts
@@ -164,6 +165,8 @@ class Clean(SetTests, Task[_Resolved]):
             "modules": len(tables["modules"]),
             "background": len(background.ids),
         }
+        if "label" in clustering["genes"]:
+            summary["nodes_are_labels"] = is_numbered(clustering["genes"]["label"])
         if self.permutations:
             summary["significant"] = int((tables["genes"]["clean_q"] <= SIGNIFICANT_Q).sum())
         notes = [

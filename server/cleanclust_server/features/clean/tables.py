@@ -7,6 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from cleanclust.partitions import cluster_nodes, is_numbered
+
 from ...analysis.clean.scoring import Problem, Scoring
 from ...analysis.clustering.tree import layout
 from ...analysis.enrichment.eligible import members_among
@@ -41,9 +43,8 @@ def clusters_of(clustering: StoredResult) -> Clusters:
     if "label" in genes:
         groups = pd.factorize(genes["label"])[0]
         sizes = np.bincount(groups)
-        return Clusters(
-            np.argsort(groups, kind="stable"), np.arange(len(sizes)), sizes.cumsum() - sizes, sizes, 0 * sizes
-        )
+        nodes = cluster_nodes(genes["label"], is_numbered(genes["label"]))
+        return Clusters(np.argsort(groups, kind="stable"), nodes, sizes.cumsum() - sizes, sizes, 0 * sizes)
     linkage = np.array(clustering["linkage"], np.float64, order="C")
     tree = layout(linkage)
     left_sizes = np.append(np.zeros(len(genes), np.int64), tree.size[linkage[:, 0].astype(np.int64)])

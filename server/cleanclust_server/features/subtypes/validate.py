@@ -102,6 +102,10 @@ class Validate(Task[Cohorts]):
         test = work.subtask(new_task("survival", groups=assigned.id, dataset=label, **options), "survival")
         made.summary = {**made.summary, "outcome_p": assignment.outcome_p(outcome, work), "survival": test.id}
         made.notes = [*made.notes, *(Note(note.code, note.message) for note in test.record.notes)]
+        # The same test in the first cohort, where it has that outcome, for the report to set beside this one.
+        with suppress(InvalidInput, NotApplicable):
+            earlier = new_task("survival", groups=cohorts.groups.id, **options | {"reference": reference})
+            work.subtask(earlier, "first survival")
         return made
 
     def _reference(self, cohorts: Cohorts) -> str:
