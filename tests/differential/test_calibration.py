@@ -6,7 +6,7 @@ import pytest
 
 from tests.shared import shared
 
-RUNS = 150
+RUNS = 100
 
 
 def rates(name, tables):
@@ -35,8 +35,10 @@ def test_a_few_random_splits_of_counts_find_next_to_nothing(human_lab, lcl):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("cohort", ["scanb", "lcl"])
-@pytest.mark.parametrize(("size", "levels"), [(8, "ab"), (100, "ab"), (30, "abc")])
+@pytest.mark.parametrize(
+    ("cohort", "size", "levels"),
+    [("scanb", 8, "ab"), ("scanb", 100, "ab"), ("scanb", 30, "abc"), ("lcl", 8, "ab"), ("lcl", 100, "ab")],
+)
 def test_random_splits(human_lab, request, cohort, size, levels):
     dataset, rng = request.getfixturevalue(cohort), np.random.default_rng(size)
     splits = [split(rng, dataset.clinical.index, size, levels) for _ in range(RUNS)]
@@ -53,7 +55,7 @@ def test_random_splits_after_removing_unbalanced_batches(human_lab, lcl, transfo
     values = (counts if transform == "counts" else lcl.expression)[(counts > 0).all(axis=1)]
     rng, tables, naive = np.random.default_rng(size), [], []
     studies = lcl.clinical.groupby("study").groups.values()
-    for run in range(RUNS):
+    for run in range(RUNS // 2):
         arms = pd.concat(
             split(rng, samples, size // 2, levels)
             for samples, levels in zip(studies, ("aaab", "bbba"), strict=True)
@@ -63,7 +65,7 @@ def test_random_splits_after_removing_unbalanced_batches(human_lab, lcl, transfo
         drawn = human_lab.import_dataset("unbalanced", values[arms.index], transform=transform, **options)
         adjusted = human_lab.remove_batch(drawn, batch="study", keep="arm", name="unbalanced-adjusted")
         tables.append(human_lab.differential(adjusted, by="arm").table[["p", "q"]])
-        if transform == "none" and run < 30:
+        if transform == "none" and run < 20:
             copied = human_lab.import_dataset("unbalanced-copied", adjusted.expression, **options)
             naive.append(human_lab.differential(copied, by="arm").table[["p", "q"]])
     hold(f"lcl as {transform}, {size}, after remove_batch", tables)

@@ -61,8 +61,9 @@ def require_stored(cursor: Cursor, ids: Sequence[str]) -> None:
 
 
 def noted_table(notes: Sequence[Note]) -> pd.DataFrame:
-    items = [(note.code, item) for note in notes for item in note.items]
-    return pd.DataFrame(items, columns=["code", "item"], dtype="str")
+    codes = pd.array([note.code for note in notes], "str").repeat([len(note.items) for note in notes])
+    items = pd.array([item for note in notes for item in note.items], "str")
+    return pd.DataFrame({"code": codes, "item": items})
 
 
 def _plain(value: object) -> object:

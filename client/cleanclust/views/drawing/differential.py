@@ -14,6 +14,8 @@ _SIGNED = ListedColormap(palette.DIVERGING)
 _UNSIGNED = LinearSegmentedColormap.from_list("unsigned", [palette.DIVERGING[64], "#9e9ac8", "#3f007d"])
 # The size of a letter of a label, as a share of the axes' width and height.
 _LETTER, _LINE = 0.018, 0.042
+# Labels move by whole lines, and rather up, where points are fewer.
+_STEPS = sorted(range(-20, 21), key=lambda lines: max(lines, -4 * lines))
 
 
 @styled
@@ -36,7 +38,7 @@ def volcano(rows: pd.DataFrame, named: list[str], axis: str, title: str) -> Shee
         sheet.legend(
             loc="outside lower center", ncols=2, markerscale=1.8, title="At q \N{LESS-THAN OR EQUAL TO} 0.05"
         )
-    reach, top = 1.15 * rows["effect"].abs().max() or 1, 1.1 * max(rows["height"].max(), 2)
+    reach, top = 1.15 * rows["effect"].abs().max() or 1, 1.2 * max(rows["height"].max(), 2)
     axes.set(
         xlim=(-reach, reach), ylim=(0, top), xlabel=axis, ylabel=r"$-\log_{10}\,p$", title=plain(title, 56)
     )
@@ -50,7 +52,7 @@ def _label(axes: Axes, rows: pd.DataFrame, across: pd.Series, up: pd.Series) -> 
     for id, name in zip(rows.index, [plain(name, 18) for name in rows["label"]], strict=True):
         x, y, width = across[id], up[id], _LETTER * len(name)
         sides = (x + 0.02, x - 0.02 - width)[:: 1 if x > 0.5 else -1]
-        places = [(left, y + lines * _LINE) for lines in sorted(range(-20, 21), key=abs) for left in sides]
+        places = [(left, y + lines * _LINE) for lines in _STEPS for left in sides]
         free = (
             (left, height)
             for left, height in places

@@ -24,7 +24,7 @@ from cleanclust.views.words import counted, listed
 
 _USUAL_ROWS = 50
 _MOST_ROWS = 1000
-_NAMED = 12
+_NAMED = 10
 _AT_Q = "at q \N{LESS-THAN OR EQUAL TO} 0.05"
 
 
@@ -52,7 +52,7 @@ class DifferentialView(View[Differential]):
         counts = {f"{nouns} {_AT_Q}": "significant", "higher": "up", "lower": "down"}
         counts |= {f"{nouns} tested": "tested", "samples": "samples"}
         headlines = {label: f"{summary[key]:,}" for label, key in counts.items() if summary[key] is not None}
-        page = Page(f"{datasets_of(result)}: {summary['comparison']}", self.finding, headlines)
+        page = Page(f"{datasets_of(result)}, {summary['comparison']}", self.finding, headlines)
         table = table_of(result, "table")
         page.add(page.table("table", nouns.capitalize(), "The strongest first.", table, self._columns(table)))
         volcanoes = [
@@ -98,14 +98,9 @@ class DifferentialView(View[Differential]):
             tested = f"any difference between {by} {listed(described)}"
         adjusted = f", adjusted for {listed(summary['covariates'])}" if summary["covariates"] else ""
         test = f"{'t' if self._is_signed else 'F'} tests"
-        trend = " towards a trend in mean expression" * (
-            summary["effect"] == "log2_fold" and summary["scale"] != "counts"
-        )
-        how = (
-            f"{test} on variances moderated{trend} (Smyth 2004)"
-            if summary["prior_df"] != 0
-            else f"ordinary {test}"
-        )
+        how = f"ordinary {test}" if summary["prior_df"] == 0 else f"moderated {test} (Smyth 2004)"
+        if summary["prior_df"] != 0 and summary["effect"] == "log2_fold" and summary["scale"] != "counts":
+            how += ", whose prior variance followed mean expression"
         sentences = [
             "Genes with too few reads were removed, library sizes were normalised again by TMM (Robinson and "
             "Oshlack 2010), and log-CPM values were given precision weights by voom (Law et al. 2014)."
@@ -158,7 +153,7 @@ class DifferentialView(View[Differential]):
         if limit is not None and not limit > 0:
             raise InvalidInput(f"limit: {limit!r} is not above 0")
         heat = self.heat_map([tracks] if isinstance(tracks, str) else tracks, int(top))
-        return drawing.trees.heat_map(heat, [], heat.tree.root, limit or heat.limit)
+        return drawing.trees.heat_map(heat, [], heat.tree.root, limit or 2)
 
     def heat_map(self, tracks: list[str] | None = None, top: int = _USUAL_ROWS) -> HeatMap:
         """The first rows, grouped by where they are highest. The samples go by the tested column."""

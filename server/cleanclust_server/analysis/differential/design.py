@@ -130,33 +130,34 @@ def make_design(
 
 def _term(cells: pd.Series, categorical: bool, reference: str = "") -> Term:
     name = str(cells.name)
-    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float)
+    codes, written = pd.factorize(cells.to_numpy())
+    numbers = np.asarray(pd.to_numeric(written, errors="coerce"), float)
     finite = np.isfinite(numbers)
     distinct = len(np.unique(numbers[finite]))
     labels = categorical or (_LABEL.fullmatch(name) and not (numbers[finite] % 1).any())
     if not labels and finite.all() and distinct > 2:
-        return Term(name, numbers, [])
+        return Term(name, numbers[codes], [])
     if not labels and distinct > 10:
         raise InvalidInput(
-            f"{name!r} looks like a measurement, but also holds {examples(cells[~finite].unique())}. Correct "
+            f"{name!r} looks like a measurement, but also holds {examples(written[~finite])}. Correct "
             "those cells or leave them empty, and import the table again, or name the column as categorical."
         )
-    codes, written = pd.factorize(cells)
-    text = as_text(pd.Series(written)).tolist()
-    order = dict(zip(text, pd.Series(numbers).groupby(codes).first().fillna(np.inf), strict=True))
+    *text, wanted = as_text(pd.Series([*written, reference])).tolist()
+    order = dict(zip(text, np.where(finite, numbers, np.inf).tolist(), strict=True))
     levels = sorted(order, key=lambda level: (order[level], level))
-    wanted = as_text(pd.Series([reference]))[0] if reference else next(filter(_CONTROL.fullmatch, levels), "")
+    wanted = wanted or next(filter(_CONTROL.fullmatch, levels), "")
     if wanted and wanted not in levels:
         raise InvalidInput(
             f"reference: no sample in the model has {reference!r} in {name!r}. It has {examples(levels, 10)}."
         )
     levels.sort(key=lambda level: level != wanted)
-    return Term(name, pd.Index(levels).get_indexer(pd.Index(text))[codes], levels)
+    places = {level: place for place, level in enumerate(levels)}
+    return Term(name, np.array([places[level] for level in text])[codes], levels)
 
 
 def _is_balanced(cells: pd.Series) -> bool:
     """Whether each value has as many samples as the next, as pairs do and measurements do not."""
-    sizes = cells.value_counts()
+    sizes = np.bincount(pd.factorize(cells.to_numpy())[0])
     return bool(sizes.min() == sizes.max() > 1)
 
 

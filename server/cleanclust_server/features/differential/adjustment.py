@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
@@ -27,6 +26,8 @@ class Adjustment:
 
     def require_independence(self, tested: pd.Series) -> None:
         """Refuse where a patient's samples would count as so many patients."""
+        if self.patients.is_unique:
+            return
         columns = pd.concat([tested, self.covariates], axis=1, ignore_index=True).dropna()
         patients = self.patients[columns.index]
         if patients.is_unique:
@@ -73,7 +74,7 @@ class AdjustmentChoice(Model):
         columns = {name: column(clinical, name, "covariates") for name in [*self.covariates, *batches]}
         message = f"The values from before remove_batch were fitted, with {examples(batches)} as a covariate"
         return Adjustment(
-            pd.DataFrame(columns, clinical.index).replace([np.inf, -np.inf], np.nan),
+            pd.DataFrame(columns, clinical.index),
             {*self.categorical, *dataset.batches, str(patients.name)},
             patients,
             [Note("batch_as_covariate", message, tuple(batches))] if batches else [],

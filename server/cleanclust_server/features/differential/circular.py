@@ -25,7 +25,7 @@ def refuse_found_groups(groups: StoredResult, dataset: StoredDataset) -> None:
 
 def refuse_copied_groups(labels: pd.Series, dataset: StoredDataset) -> None:
     """Refuse labels that are a stored result's own, unless that only found again what a column had."""
-    store, labels = dataset.genes.store, as_text(labels.dropna())
+    store, labels = dataset.genes.store, labels.dropna()
     names = {release.name for release in _lineage(dataset)}
     related = [
         release.id for release in store.releases if release.family == "dataset" and release.name in names
@@ -33,7 +33,7 @@ def refuse_copied_groups(labels: pd.Series, dataset: StoredDataset) -> None:
     wanted = ResultFilter(kinds=list(providers("sample groups")), inputs=related)
     for record in list_results(store.database, wanted):
         groups = StoredResult(store, record)
-        if not as_text(group_labels(groups, labels.index)).eq(labels).all():
+        if not as_text(group_labels(groups, labels.index)).eq(as_text(labels)).all():
             continue
         source = dataset_behind(groups)
         known = source.clinical.reindex(labels.index)

@@ -13,7 +13,7 @@ from cleanclust.v1 import differential_pb2 as pb
 from ...analysis.differential.design import Design, Term, make_design
 from ...analysis.differential.moderated import Moderated, moderated, q_values
 from ...analysis.survival.outcomes import as_text
-from ...inputs.datasets import named_rows
+from ...inputs.datasets import StoredDataset, named_rows
 from ...inputs.outcomes import column
 from ...inputs.request import Inputs, is_result_id
 from ...inputs.sample_groups import GroupChoice, SampleGroups
@@ -50,7 +50,7 @@ class Differential(GroupChoice, AdjustmentChoice, Task[SampleGroups]):
     @classmethod
     def facts(cls, tables: Mapping[str, pd.DataFrame]) -> Iterable[pd.DataFrame]:
         table, comparison = tables["table"], _comparison(tables)
-        called = table[table["q"] <= SIGNIFICANT_Q]
+        called = table.head(np.count_nonzero(table["q"].to_numpy() <= SIGNIFICANT_Q))
         if "t" in table:
             effect = called["log2_fold" if "log2_fold" in table else "effect"]
             yield gene_facts("changed", called["gene_id"], effect, comparison)
@@ -73,7 +73,7 @@ class Differential(GroupChoice, AdjustmentChoice, Task[SampleGroups]):
         if not len(tests.rows):
             raise NotApplicable("No row can be tested: each is constant, or has too many missing values.")
         effect = "log2_fold" if is_log else "effect"
-        tables = _tables(named_rows(dataset, tests.rows), tests, design.tested, contrast, effect)
+        tables = _tables(dataset, tests, design.tested, contrast, effect)
         tables["groups"] = _groups(design.tested, contrast)
         columns = pd.concat([tested, adjustment.covariates], axis=1).rename_axis("sample")
         tables |= {"design": columns.iloc[design.samples], **fitted.tables}
@@ -148,7 +148,7 @@ class Differential(GroupChoice, AdjustmentChoice, Task[SampleGroups]):
 
 
 def _tables(
-    names: pd.DataFrame, tests: Moderated, term: Term, contrast: int | None, effect: str
+    dataset: StoredDataset, tests: Moderated, term: Term, contrast: int | None, effect: str
 ) -> dict[str, pd.DataFrame]:
     """`table`, strongest first, and for several levels `contrasts`."""
     t, p, fit = tests.t, tests.contrast_p, tests.fit
@@ -162,14 +162,15 @@ def _tables(
     else:
         columns, strength = each[contrast], np.abs(t[:, contrast])
     order = np.lexsort((-strength, columns["p"]))
-    table = pd.DataFrame({**dict(names.items()), **columns, "mean": fit.mean, "sd": tests.sd, "df": tests.df})
-    tables = {"table": table.take(order).set_index("id")}
+    names = named_rows(dataset, tests.rows[order])
+
+    def named(numbers: Mapping[str, Any]) -> pd.DataFrame:
+        return pd.concat([names, pd.DataFrame({key: own[order] for key, own in numbers.items()})], axis=1)
+
+    tables = {"table": named(columns | {"mean": fit.mean, "sd": tests.sd, "df": tests.df}).set_index("id")}
     if term.width > 1:
-        parts = [
-            names.assign(level=level, **own).take(order)
-            for level, own in zip(term.levels[1:], each, strict=True)
-        ]
-        tables["contrasts"] = pd.concat(parts, ignore_index=True)
+        parts = {level: named(own) for level, own in zip(term.levels[1:], each, strict=True)}
+        tables["contrasts"] = pd.concat(parts, names=["level"]).reset_index(0).reset_index(drop=True)
     return tables
 
 
