@@ -12,6 +12,7 @@ from ..errors import InvalidInput
 from ..jobs import FileSource, Job, JobOptions, upload
 from ..results import Result
 from ..results.dataset import Dataset, Preview
+from ..results.overview import Overview
 from ..v1 import common_pb2, dataset_pb2
 from .base import frame, job, sends
 from .records import RecordCalls
@@ -204,6 +205,25 @@ class DatasetCalls(RecordCalls):
             both = lab.combine(["unc", "duke"], standardise=True, name="breast")
         """
         return self._run(dataset_pb2.CombineRequest, locals())
+
+    @job(dataset_pb2.OverviewRequest)
+    def overview(
+        self,
+        dataset: str | Dataset,
+        *,
+        top: int | None = None,
+        components: int | None = None,
+        **options: Unpack[JobOptions],
+    ) -> Overview:
+        """Take a first look at a dataset's samples.
+
+        Returns:
+            Its principal components against each clinical column, library sizes, outliers and near copies.
+
+        Example:
+            lab.overview("lcl").report("lcl.html")
+        """
+        return self._run(dataset_pb2.OverviewRequest, locals())
 
     def dataset(self, name: str) -> Dataset:
         """The newest version of a dataset, or the one pinned as in `unc@2`."""

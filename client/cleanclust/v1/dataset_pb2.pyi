@@ -533,3 +533,61 @@ class CombineResponse(google.protobuf.message.Message):
     def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
 
 global___CombineResponse = CombineResponse
+
+@typing.final
+class OverviewRequest(google.protobuf.message.Message):
+    """The dataset to look at."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    OPTIONS_FIELD_NUMBER: builtins.int
+    DATASET_FIELD_NUMBER: builtins.int
+    TOP_FIELD_NUMBER: builtins.int
+    COMPONENTS_FIELD_NUMBER: builtins.int
+    dataset: builtins.str
+    """A dataset's name, perhaps pinned: unc@2."""
+    top: builtins.int
+    """How many of the most variable rows to use."""
+    components: builtins.int
+    """How many principal components to keep and test, where the samples allow so many."""
+    @property
+    def options(self) -> cleanclust.v1.common_pb2.JobOptions:
+        """The options of every job."""
+
+    def __init__(
+        self,
+        *,
+        options: cleanclust.v1.common_pb2.JobOptions | None = ...,
+        dataset: builtins.str = ...,
+        top: builtins.int | None = ...,
+        components: builtins.int | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["_components", b"_components", "_top", b"_top", "components", b"components", "options", b"options", "top", b"top"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["_components", b"_components", "_top", b"_top", "components", b"components", "dataset", b"dataset", "options", b"options", "top", b"top"]) -> None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_components", b"_components"]) -> typing.Literal["components"] | None: ...
+    @typing.overload
+    def WhichOneof(self, oneof_group: typing.Literal["_top", b"_top"]) -> typing.Literal["top"] | None: ...
+
+global___OverviewRequest = OverviewRequest
+
+@typing.final
+class OverviewResponse(google.protobuf.message.Message):
+    """The queued overview."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    JOB_FIELD_NUMBER: builtins.int
+    @property
+    def job(self) -> cleanclust.v1.job_pb2.Job:
+        """Its result is the overview."""
+
+    def __init__(
+        self,
+        *,
+        job: cleanclust.v1.job_pb2.Job | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["job", b"job"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["job", b"job"]) -> None: ...
+
+global___OverviewResponse = OverviewResponse

@@ -71,6 +71,11 @@ class DatasetServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_dataset__pb2.CombineRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.CombineResponse.FromString,
                 _registered_method=True)
+        self.Overview = channel.unary_unary(
+                '/cleanclust.v1.DatasetService/Overview',
+                request_serializer=cleanclust_dot_v1_dot_dataset__pb2.OverviewRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_dataset__pb2.OverviewResponse.FromString,
+                _registered_method=True)
 
 
 class DatasetServiceServicer(object):
@@ -127,6 +132,13 @@ class DatasetServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Overview(self, request, context):
+        """Tests a dataset's principal components against its clinical columns, and finds outliers and near copies.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DatasetServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -164,6 +176,11 @@ def add_DatasetServiceServicer_to_server(servicer, server):
                     servicer.Combine,
                     request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.CombineRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_dataset__pb2.CombineResponse.SerializeToString,
+            ),
+            'Overview': grpc.unary_unary_rpc_method_handler(
+                    servicer.Overview,
+                    request_deserializer=cleanclust_dot_v1_dot_dataset__pb2.OverviewRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_dataset__pb2.OverviewResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -357,6 +374,33 @@ class DatasetService(object):
             '/cleanclust.v1.DatasetService/Combine',
             cleanclust_dot_v1_dot_dataset__pb2.CombineRequest.SerializeToString,
             cleanclust_dot_v1_dot_dataset__pb2.CombineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Overview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/cleanclust.v1.DatasetService/Overview',
+            cleanclust_dot_v1_dot_dataset__pb2.OverviewRequest.SerializeToString,
+            cleanclust_dot_v1_dot_dataset__pb2.OverviewResponse.FromString,
             options,
             channel_credentials,
             insecure,

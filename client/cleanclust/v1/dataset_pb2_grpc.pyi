@@ -65,6 +65,12 @@ class DatasetServiceStub:
     ]
     """Stores datasets of one species as one, on the genes that they share."""
 
+    Overview: grpc.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.OverviewRequest,
+        cleanclust.v1.dataset_pb2.OverviewResponse,
+    ]
+    """Tests a dataset's principal components against its clinical columns, and finds outliers and near copies."""
+
 class DatasetServiceAsyncStub:
     """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
     `genes`: by row `id`, the `gene_id`, `symbol`, `how` and `candidates` that the newest gene table gives.
@@ -111,6 +117,12 @@ class DatasetServiceAsyncStub:
         cleanclust.v1.dataset_pb2.CombineResponse,
     ]
     """Stores datasets of one species as one, on the genes that they share."""
+
+    Overview: grpc.aio.UnaryUnaryMultiCallable[
+        cleanclust.v1.dataset_pb2.OverviewRequest,
+        cleanclust.v1.dataset_pb2.OverviewResponse,
+    ]
+    """Tests a dataset's principal components against its clinical columns, and finds outliers and near copies."""
 
 class DatasetServiceServicer(metaclass=abc.ABCMeta):
     """Imports datasets, and makes them from others. `RecordService` lists them and reads their tables, `expression` and `clinical`, and
@@ -172,5 +184,13 @@ class DatasetServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[cleanclust.v1.dataset_pb2.CombineResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.CombineResponse]]:
         """Stores datasets of one species as one, on the genes that they share."""
+
+    @abc.abstractmethod
+    def Overview(
+        self,
+        request: cleanclust.v1.dataset_pb2.OverviewRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[cleanclust.v1.dataset_pb2.OverviewResponse, collections.abc.Awaitable[cleanclust.v1.dataset_pb2.OverviewResponse]]:
+        """Tests a dataset's principal components against its clinical columns, and finds outliers and near copies."""
 
 def add_DatasetServiceServicer_to_server(servicer: DatasetServiceServicer, server: typing.Union[grpc.Server, grpc.aio.Server]) -> None: ...

@@ -9,6 +9,7 @@ from ...v1 import dataset_pb2 as pb
 from ..app import app, open_lab, shared_option
 from ..flags import request_options
 from ..output import announce, show_frame, show_rows
+from ..reporting import conclude, report_option
 
 _TABLES = ["clinical", "expression", "counts", "libraries", "genes", "noted"]
 
@@ -60,6 +61,16 @@ def remove_batch(**options: Any) -> None:
 def combine(**options: Any) -> None:
     """Store DATASETS of one species as a new one, on the genes that they share."""
     announce(open_lab().combine(**options))
+
+
+@app.command()
+@request_options(pb.OverviewRequest, "dataset")
+@click.option("--samples", is_flag=True, help="List the samples, not the components against the columns.")
+@report_option
+def overview(samples: bool, report: Path | None, **options: Any) -> None:
+    """Show what the principal components of a DATASET follow, and find outliers and near copies."""
+    seen = open_lab().overview(**options)
+    conclude(seen, seen.samples if samples else seen.associations, report)
 
 
 @app.command()
