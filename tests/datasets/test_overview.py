@@ -95,22 +95,31 @@ def test_a_patients_samples_do_not_count_as_so_many_patients(lab):
     assert tests.loc[0, ["component", "column"]].tolist() == ["PC1", "drug"]
 
 
+def test_a_column_that_was_kept_across_uneven_batches_gets_no_p(lab, tmp_path):
+    table = noise(100, 20)
+    columns = {"batch": [0] * 10 + [1] * 10, "even": [0, 1] * 10, "uneven": [0] * 8 + [1, 1, 0, 0] + [1] * 8}
+    lab.import_dataset("uneven", table, species="human", clinical=pd.DataFrame(columns, table.columns))
+    seen = lab.overview(lab.remove_batch("uneven", batch="batch", keep=["even", "uneven"], name="evened out"))
+    counts = seen.associations.groupby("column").count()
+    assert dict(counts["q"]) == {"batch": 10, "even": 10, "uneven": 0} and (counts["r2"] == 10).all()
+    assert "Columns with no p" in seen.report(tmp_path / "page.html").read_text()
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("adjusted", [False, True])
-@pytest.mark.parametrize("samples", [16, 100])
+@pytest.mark.parametrize(("samples", "adjusted"), [(8, False), (100, False), (100, True)])
 def test_random_columns_follow_no_component(lab, samples, adjusted):
-    """With `adjusted`, the column is four times as common in one batch, and is kept."""
-    rng, table, tests = np.random.default_rng(samples), cohort("scanb").iloc[::5], []
+    """With `adjusted`, the column is kept, and is as uneven over the batches as one that has a p can be."""
+    rng, table, tests = np.random.default_rng(samples), cohort("scanb").iloc[::20], []
     batch = np.arange(samples) % 2
     for _ in range(100):
         some = table.sample(samples, axis=1, random_state=rng)
-        trait = batch ^ (np.arange(samples) < 2 * round(samples / 10))
+        trait = batch ^ (np.arange(samples) < 2 * round(samples / 5))
         some += rng.normal(0, 0.5, (len(some), 1)) * batch * adjusted
-        clinical = pd.DataFrame({"trait": trait, "batch": batch}, some.columns)
+        clinical = pd.DataFrame({"trait": trait} | ({"batch": batch} if adjusted else {}), some.columns)
         dataset = lab.import_dataset("random split", some, species="human", clinical=clinical)
         if adjusted:
             dataset = lab.remove_batch(dataset, batch="batch", keep="trait", name="random split evened")
         tests.append(lab.overview(dataset).associations.query("column == 'trait'"))
     low, any_found = (pd.concat(tests)["p"] < 0.05).mean(), np.mean([(t["q"] <= 0.05).any() for t in tests])
     print(f"{samples} samples, adjusted {adjusted}: p under 0.05 in {low:.1%}; any q in {any_found:.0%}")
-    assert low < 0.07 and any_found <= 0.1
+    assert 0.02 < low < 0.07 and any_found <= 0.1

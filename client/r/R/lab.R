@@ -221,6 +221,11 @@ cc_orthologs <- function(lab, ids = NULL, ..., source, target, one_to_one = FALS
   call_lab("orthologs")
 }
 
+cc_overview <- function(lab, dataset, ..., top = NULL, components = NULL, wait = TRUE,
+  reuse = NULL, pin = NULL, request_id = NULL) {
+  call_lab("overview")
+}
+
 cc_prognosis <- function(lab, datasets, ..., genes = NULL, sets = NULL, up = NULL,
   down = NULL, species = NULL, outcome = NULL, time = NULL, event = NULL,
   event_value = NULL, censored_value = NULL, patient = NULL, allow_missing_times = NULL,

@@ -39,7 +39,7 @@ _SAMPLES: dict[str, Wording] = {
 class OverviewView(View[Overview]):
     tables = ("associations", "samples", "copies", "components", "variance", "loadings")
     figures = ("components", "associations", "distances", "libraries")
-    warns = ("outliers", "near_copies", "small_libraries")
+    warns = ("outliers", "near_copies", "small_libraries", "kept_unevenly")
 
     def page(self) -> Page:
         seen, summary = self.result, self.result.summary
@@ -159,7 +159,7 @@ class OverviewView(View[Overview]):
             if tests.empty:
                 return f"PC1 holds {seen.variance.iloc[0]:.0%} of the variance, and no column could be tested"
             return (
-                f"No clinical column follows the first {counted(len(seen.variance), 'component')} at q ≤ 0.05"
+                f"No tested column follows the first {counted(len(seen.variance), 'component')} at q ≤ 0.05"
             )
         return listed(
             f"{name} ({seen.variance[name]:.0%} of the variance) follows {test['column']} "

@@ -107,11 +107,17 @@ def _associations(
         table, remarks = associations(rows, columns, work, covariates, batches)
         parts.append(table.rename(columns={"id": "component"})[["component", "column", "samples", "r2", "p"]])
         notes += remarks
-    table = pd.concat(parts).sort_values(["p", "r2"], ascending=[True, False], ignore_index=True)
+    table = pd.concat(parts, ignore_index=True)
+    # ComBat inflates such a column's effect, noise included, and the components then turn towards it.
+    favoured = table["column"].isin(dataset.release.summary.get("kept_unevenly", []))
+    table["p"] = table["p"].mask(favoured)
+    table["q"] = pd.Series(q_values(table["p"].dropna().to_numpy()), table.index[~favoured])
+    what = "Columns with no p, as remove_batch kept them though the batches differ in them"
+    notes += counted("kept_unevenly", what, table["column"][favoured].unique())
     what = "Further samples of a patient, left out of the tests between patients"
     notes += counted("repeated_patients", what, clinical.index[repeats])
     notes += counted("paired_columns", "Columns tested within patients", paired)
-    return table.assign(q=q_values(table["p"].to_numpy())), notes
+    return table.sort_values(["p", "r2"], ascending=[True, False], ignore_index=True), notes
 
 
 def _differs_within(patients: pd.Series, cells: pd.Series) -> bool:

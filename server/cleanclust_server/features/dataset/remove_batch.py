@@ -19,6 +19,9 @@ from ...parameters import Ref
 from ...store.releases import NewRelease
 from .derivation import Derivation
 
+# Up to this share of a kept column's variance between batches, keeping it hardly inflates its effect.
+_EVEN = 0.05
+
 
 class RemoveBatch(Derivation[StoredDataset]):
     message = pb.RemoveBatchRequest
@@ -38,9 +41,10 @@ class RemoveBatch(Derivation[StoredDataset]):
         clinical[self.batch] = as_text(_complete(clinical, self.batch, "batch"))
         codes = self._batch_codes(clinical[self.batch])
         kept = self._kept(clinical)
+        uneven = [name for name, columns in kept.items() if _share_between(columns, codes) > _EVEN]
         work.reserve(5 * parent.nbytes // 2, f"adjusting {parent.release.label}", "Import fewer rows.")
-        before = parent.expression
-        values, adjusted = combat(before.to_numpy(np.float64), codes, kept, work)
+        before, effects = parent.expression, np.hstack([np.empty((len(codes), 0)), *kept.values()])
+        values, adjusted = combat(before.to_numpy(np.float64), codes, effects, work)
         inherited = {
             name: name for name in parent.table_names if name not in ("expression", "clinical", "rows")
         }
@@ -54,7 +58,7 @@ class RemoveBatch(Derivation[StoredDataset]):
             parent.release.summary
             | {
                 "batches": list(dict.fromkeys([*parent.batches, self.batch])),
-                "kept": list(dict.fromkeys([*parent.release.summary.get("kept", []), *self.keep])),
+                "kept_unevenly": sorted({*parent.release.summary.get("kept_unevenly", []), *uneven}),
                 "inherited": {"unadjusted": "expression"} | inherited,
             },
             {"batch": self.batch, "keep": self.keep},
@@ -79,10 +83,11 @@ class RemoveBatch(Derivation[StoredDataset]):
             )
         return codes
 
-    def _kept(self, clinical: pd.DataFrame) -> Floats:
-        """Samples x the columns of the effects to keep."""
-        columns, fitted = [np.empty((len(clinical), 0))], [self.batch]
+    def _kept(self, clinical: pd.DataFrame) -> dict[str, Floats]:
+        """For each effect to keep, samples x its columns in the model."""
+        columns: dict[str, Floats] = {}
         for name in dict.fromkeys(self.keep):
+            fitted = [self.batch, *columns]
             try:
                 design = make_design(
                     _complete(clinical, name, "keep"), clinical[fitted], categorical=[self.batch]
@@ -92,9 +97,14 @@ class RemoveBatch(Derivation[StoredDataset]):
                     f"keep: {name!r} is confounded with {examples(fitted)}, so removing the batch would "
                     "remove its effect too. Take a subset in which they vary apart."
                 ) from None
-            columns.append(design.tested.columns)
-            fitted.append(name)
-        return np.hstack(columns)
+            columns[name] = design.tested.columns
+        return columns
+
+
+def _share_between(columns: Floats, batches: np.ndarray) -> float:
+    """The largest share of a column's variance that lies between the batches."""
+    table = pd.DataFrame(columns)
+    return float((table.groupby(batches).transform("mean").var() / table.var()).max())
 
 
 def _complete(clinical: pd.DataFrame, name: str, parameter: str) -> pd.Series:
