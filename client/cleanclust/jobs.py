@@ -162,7 +162,8 @@ def upload(connection: Connection, source: object, field: str) -> common_pb2.Fil
             raise InvalidInput(f"{field}: the table has no columns.")
         id = connection.retrying(
             lambda: send(
-                job_pb2.UploadRequest(data=piece.data, is_table=True) for piece in encode_table(frame)
+                job_pb2.UploadRequest(data=piece.data, is_table=True)
+                for piece in encode_table(frame, with_levels=field == "clinical")
             )
         )
         return common_pb2.File(id=id, name=field)

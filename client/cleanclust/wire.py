@@ -1,9 +1,11 @@
 """Tables on the wire: DataFrames as Arrow IPC streams, and back. Client and server both use it.
 
 pandas' own conversion refuses what users' tables may hold, such as repeated column names and mixed cells.
-So a field's metadata says what Arrow's types do not: that it is part of the `index`, or `masked`.
+So a field's metadata says what Arrow's types do not: that it is part of the `index`, or `masked`,
+or the `levels` of a categorical column, as a JSON list.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -22,10 +24,10 @@ _END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
 _TEXT: Any = pd.StringDtype("pyarrow", na_value=np.nan)
 
 
-def encode_table(frame: pd.DataFrame, name: str = "") -> Iterator[TablePiece]:
+def encode_table(frame: pd.DataFrame, name: str = "", *, with_levels: bool = False) -> Iterator[TablePiece]:
     """Column names travel as text. An index that only counts the rows is not sent."""
     piece = bytearray()
-    for message in _stream(frame):
+    for message in _stream(frame, with_levels):
         part = memoryview(message)
         while len(piece) + len(part) > CHUNK_BYTES:
             room = CHUNK_BYTES - len(piece)
@@ -79,7 +81,16 @@ def decode_table(stream: bytes | bytearray, claim: Callable[[int], None] | None 
     return frame
 
 
-def _stream(frame: pd.DataFrame) -> Iterator[Any]:
+def levels_in(stream: bytes) -> dict[str, list[str]]:
+    """The levels of a table's categorical columns, which `decode_table` gives as their plain values."""
+    try:
+        marks = {field.name: field.metadata or {} for field in pa.ipc.open_stream(stream).schema}
+        return {name: list(map(str, json.loads(m[b"levels"]))) for name, m in marks.items() if b"levels" in m}
+    except (pa.ArrowException, OSError, ValueError, TypeError, RecursionError) as error:
+        raise InvalidInput("The table is not an Arrow IPC stream whose `levels` are JSON lists.") from error
+
+
+def _stream(frame: pd.DataFrame, with_levels: bool) -> Iterator[Any]:
     index = frame.index
     counts_rows = (
         index.name is None and isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
@@ -90,7 +101,9 @@ def _stream(frame: pd.DataFrame) -> Iterator[Any]:
     schema = None
     for arrays in _batches(frame, [_array(level) for level in levels]):
         if schema is None:
-            schema = pa.schema(_field(array, *head) for array, head in zip(arrays, heads, strict=True))
+            schema = pa.schema(
+                _field(array, *head, with_levels) for array, head in zip(arrays, heads, strict=True)
+            )
             yield schema.serialize()
         yield pa.RecordBatch.from_arrays(arrays, schema=schema).serialize()
     yield _END_OF_STREAM
@@ -112,11 +125,12 @@ def _batches(frame: pd.DataFrame, levels: list[pa.Array]) -> Iterator[list[pa.Ar
         ]
 
 
-def _field(array: pa.Array, name: object, dtype: Any, in_index: bool) -> pa.Field:
+def _field(array: pa.Array, name: object, dtype: Any, in_index: bool, with_levels: bool) -> pa.Field:
     marks = {"index": in_index, "masked": not _is_plain(dtype) and getattr(dtype, "kind", "O") in "fiub"}
-    return pa.field(
-        str(name), array.type, metadata={mark: "true" for mark, holds in marks.items() if holds} or None
-    )
+    metadata = {mark: "true" for mark, holds in marks.items() if holds}
+    if with_levels and isinstance(dtype, pd.CategoricalDtype):
+        metadata["levels"] = json.dumps(list(map(str, dtype.categories)))
+    return pa.field(str(name), array.type, metadata=metadata or None)
 
 
 def _is_plain(dtype: Any) -> bool:

@@ -18,7 +18,7 @@ cc_prognosis(lab, datasets, ..., genes = NULL, sets = NULL, up = NULL, down = NU
 \item{datasets}{The cohorts, which must have no patient in common.}
 \item{...}{Not used: the arguments after it need their full names.}
 \item{genes}{The genes to test, or ids of rows, of the first dataset's species. With neither genes nor sets, every row is.}
-\item{sets}{Collections, as in hallmark or go:bp, or results that provide sets, such as CLEAN's modules. They may come from another dataset or species. Or a named list of your own: \{"mine": genes\}, or with signs \{"mine": \{"up": genes, "down": genes\}\} or \{"mine": \{"MKI67": 1, "ESR1": -1\}\}.}
+\item{sets}{Collections, as in hallmark or go:bp, or results that provide sets, such as CLEAN's modules. They may come from another dataset or species. Or a named list of your own: list(mine = genes), or with signs list(mine = list(up = genes, down = genes)) or list(mine = list(MKI67 = 1, ESR1 = -1)).}
 \item{up}{The genes that raise the score of one more set, which is called signature.}
 \item{down}{The genes that lower it.}
 \item{species}{The species of the genes in your own sets. By default the first dataset's.}

@@ -14,7 +14,7 @@ cc_score_samples(lab, dataset, sets = NULL, ..., up = NULL, down = NULL, species
 \arguments{
 \item{lab}{What \code{\link{connect}} returns.}
 \item{dataset}{The dataset whose samples are scored.}
-\item{sets}{Collections, as in hallmark or go:bp, or results that provide sets, such as CLEAN's modules. They may come from another dataset or species. Or a named list of your own: \{"mine": genes\}, or with signs \{"mine": \{"up": genes, "down": genes\}\} or \{"mine": \{"MKI67": 1, "ESR1": -1\}\}.}
+\item{sets}{Collections, as in hallmark or go:bp, or results that provide sets, such as CLEAN's modules. They may come from another dataset or species. Or a named list of your own: list(mine = genes), or with signs list(mine = list(up = genes, down = genes)) or list(mine = list(MKI67 = 1, ESR1 = -1)).}
 \item{...}{Not used: the arguments after it need their full names.}
 \item{up}{The genes that raise the score of one more set, which is called signature.}
 \item{down}{The genes that lower it.}

@@ -100,7 +100,7 @@ def load_cohort(dataset: StoredDataset, choice: ModelChoice) -> Cohort:
         )
         if name not in strata and clinical[name].iloc[rows].nunique() > 1:
             covariates[name] = "batch " + clinical[name]
-    terms = covariate_terms(covariates[modelled], outcome.event[rows], measures.columns)
+    terms = covariate_terms(dataset.with_factors(covariates[modelled]), outcome.event[rows], measures.columns)
     design = np.hstack([np.empty((len(rows), 0)), *(term.design for term in terms)])
     if (events := outcome.event[rows].sum()) <= design.shape[1]:
         raise NotApplicable(f"{events:,} events cannot settle {design.shape[1] + 1:,} coefficients.")

@@ -61,6 +61,15 @@ class StoredDataset:
         return list(self.release.summary.get("batches", []))
 
     @property
+    def factors(self) -> dict[str, list[str]]:
+        """The clinical columns that came as factors, and so are labels, with their levels in order."""
+        return dict(self.release.summary.get("factors", {}))
+
+    def with_factors(self, columns: pd.DataFrame) -> pd.DataFrame:
+        """Some clinical columns, with the factors among them as categories."""
+        return columns.astype({name: "category" for name in self.factors if name in columns})
+
+    @property
     def nbytes(self) -> int:
         """The size of its matrix."""
         return int(8 * self.release.summary["rows"] * self.release.summary["samples"])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from cleanclust.errors import InvalidInput
-from cleanclust.wire import decode_table
+from cleanclust.wire import decode_table, levels_in
 from cleanclust_ingest.clinical.table import Clinical, read_clinical
 from cleanclust_ingest.expression.probes import probe_genes, read_probes
 from cleanclust_ingest.tabular.files import InputFile
@@ -39,6 +39,11 @@ class UploadReading(Work):
         path = self._path_of(file)
         self.grant(file.name, path.stat().st_size)
         return decode_table(path.read_bytes(), partial(self.grant, file.name))
+
+    def levels(self, files: Sequence[File]) -> dict[str, list[str]]:
+        """The levels of the categorical columns of uploaded DataFrames. A later one replaces an earlier."""
+        tables = (levels_in(self._path_of(file).read_bytes()) for file in files if file.is_table)
+        return {name.strip(): levels for table in tables for name, levels in table.items()}
 
     def grant(self, name: str, size: int) -> None:
         """Answer a reader's claim. The claims of all a job's files add up."""

@@ -34,7 +34,7 @@ test_that("clinical columns keep their values, with NA of every type", {
   clinical$os <- survival::Surv(1:6, c(1, 0, 1, 0, 1, 1))
   back <- cc_import_dataset(demo_lab(), "clinical", x, species = "human", clinical = clinical[6:1, ])$clinical
   expect_identical(rownames(back), colnames(x))
-  expect_identical(as.character(back$arm), as.character(clinical$arm))
+  expect_identical(back$arm, clinical$arm)
   expect_equal(back[c("age", "site", "dose")], clinical[c("age", "site", "dose")])
   expect_identical(back$seen[1:2], c("2020-01-31", NA))
   expect_equal(back$os.status, c(1, 0, 1, 0, 1, 1))
@@ -65,7 +65,7 @@ test_that("a SummarizedExperiment needs one assay", {
   one[["er status"]] <- fields[[1]]
   stored <- cc_import_dataset(demo_lab(), "se", one, species = "human")
   expect_identical(as.matrix(stored$expression), x)
-  expect_identical(as.character(stored$clinical$`er status`), as.character(fields[[1]]))
+  expect_identical(stored$clinical$`er status`, fields[[1]])
 })
 
 test_that("vectors are ids, single values, pairs or mappings, as the argument needs", {
@@ -107,4 +107,21 @@ test_that("a signature keeps its signs", {
   expect_equal(score(c(MKI67 = 1, AURKA = 1, ESR1 = -1)), signed)
   expect_equal(score(c(MKI67 = -1, AURKA = -1, ESR1 = 1)), -signed)
   expect_refused(score(c(up = c("MKI67", "AURKA"), down = "ESR1")), "list\\(up")
+})
+
+test_that("a factor of numbers is labels, and its first level is the reference, as in lm and coxph", {
+  lab <- demo_lab()
+  unc <- cc_dataset(lab, "unc")
+  x <- as.matrix(unc$expression[1:30, ])
+  set.seed(1)
+  fields <- transform(
+    unc$clinical,
+    stage = factor(sample(3, ncol(x), TRUE), c(2, 3, 1)), arm = factor(sample(c("z", "a"), ncol(x), TRUE), c("z", "a"))
+  )
+  expect_identical(cc_import_dataset(lab, "factors", x, species = "human", clinical = fields)$clinical$stage, fields$stage)
+  changed <- cc_differential(lab, "factors", by = "arm", covariates = "stage")$table
+  expect_equal(changed[rownames(x), "log2_fold"], unname(coef(lm(t(x) ~ arm + stage, fields))["arma", ]))
+  ratios <- cc_survival(lab, "factors", by = "arm", reference = "z", covariates = "stage", time = "time", event = "event")$hazard_ratios
+  expected <- survival::coxph(survival::Surv(time, event) ~ arm + stage, fields)
+  expect_equal(ratios$hazard_ratio[ratios$level == "a"], exp(coef(expected))[["arma"]], tolerance = 1e-6)
 })

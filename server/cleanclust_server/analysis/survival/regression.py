@@ -190,6 +190,10 @@ def _covariate(values: pd.Series, event: Bools, measured: bool) -> Term:
         raise NotApplicable(
             f"covariates: {name!r} is the same for every sample in the Cox model. Leave it out."
         )
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = values.astype(values.dtype.categories.dtype)
+        if values.nunique() > 2:
+            return _factor(name, values, event)
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float)
     words = values[~np.isfinite(numbers)]
     if words.empty and len(np.unique(numbers)) == 2 and not measured:

@@ -12,6 +12,7 @@ from ...inputs.uploaded import uploaded_clinical
 from ...jobs.job_work import JobWork
 from ...parameters import File
 from ...store.releases import NewRelease
+from .factors import factors_in
 from .next_version import NextVersion
 
 
@@ -39,4 +40,10 @@ class AddClinical(NextVersion):
         kept = [one for one in named if {*one.columns, one.patient} <= columns]
         lost = (one.name for one in named if one not in kept)
         notes += counted("lost_outcomes", "Named outcomes dropped with their columns", lost)
-        return [self.version_with(dataset, clinical, kept, notes, work)]
+        version = self.version_with(dataset, clinical, kept, notes, work)
+        given = {heading for table in tables for heading in table.table.header}
+        before = {name: levels for name, levels in dataset.factors.items() if name not in given}
+        factors = factors_in(clinical, before | work.levels(self.clinical))
+        if factors or dataset.factors:
+            version.summary = {**version.summary, "factors": factors}
+        return [version]

@@ -23,6 +23,7 @@ from ...store.releases import NewRelease
 from .combined_samples import combined_samples
 from .count_tables import count_tables
 from .derivation import Derivation
+from .factors import factors_in
 
 _STANDARDISE = "Give standardise=True to standardise each gene within each dataset first."
 
@@ -85,7 +86,11 @@ class Combine(Derivation[list[StoredDataset]]):
                 f"remove_batch or a covariate, with the column {self.column!r}"
             )
             notes.append(Note("sources_not_removed", message))
+        declared: dict[str, list[str]] = {}
+        for name, levels in (factor for parent in parents for factor in parent.factors.items()):
+            declared.setdefault(name, []).extend(levels)
         summary = {
+            **({"factors": factors_in(clinical, declared)} if declared else {}),
             "rows": len(rows),
             "missing": int(np.count_nonzero(np.isnan(values))),
             "probes": first.release.summary["probes"],

@@ -28,6 +28,7 @@ from ...jobs.task import Task
 from ...parameters import File, Name, Species
 from ...store.releases import NewRelease
 from .count_tables import count_tables
+from .factors import factors_in
 
 Seen = Callable[[Expression, Mapped, list[Note]], None]
 _FEWER = "Import fewer rows or samples."
@@ -68,6 +69,7 @@ class ImportDataset(Task[GeneTable]):
         clinical, clinical_notes = join_clinical(
             read.samples, own + tables, by_position=self.clinical_by_position
         )
+        factors = factors_in(clinical, work.levels(self.clinical))
         table = pd.DataFrame(read.values, ids, read.samples, copy=False)
         if self.transform == "counts":
             require_counts(read.values, self.floor)
@@ -92,6 +94,7 @@ class ImportDataset(Task[GeneTable]):
                     "transform": self.transform or "none",
                     "probes": probes is not None,
                     **scale,
+                    **({"factors": factors} if factors else {}),
                 },
                 notes=notes + clinical_notes,
             )

@@ -104,7 +104,7 @@ def _associations(
     ):
         # On one scale, or the tests would shrink the first components' variances towards the last ones'.
         rows = pd.DataFrame((values / scores.std(axis=0)).T, names)
-        table, remarks = associations(rows, columns, work, covariates, batches)
+        table, remarks = associations(rows, columns, work, covariates, [*batches, *dataset.factors])
         parts.append(table.rename(columns={"id": "component"})[["component", "column", "samples", "r2", "p"]])
         notes += remarks
     table = pd.concat(parts, ignore_index=True)

@@ -40,7 +40,7 @@ class RemoveBatch(Derivation[StoredDataset]):
         # As text, so that no later model takes the batches' numbers for a measurement.
         clinical[self.batch] = as_text(_complete(clinical, self.batch, "batch"))
         codes = self._batch_codes(clinical[self.batch])
-        kept = self._kept(clinical)
+        kept = self._kept(clinical, list(parent.factors))
         uneven = [name for name, columns in kept.items() if _share_between(columns, codes) > _EVEN]
         work.reserve(5 * parent.nbytes // 2, f"adjusting {parent.release.label}", "Import fewer rows.")
         before, effects = parent.expression, np.hstack([np.empty((len(codes), 0)), *kept.values()])
@@ -83,14 +83,14 @@ class RemoveBatch(Derivation[StoredDataset]):
             )
         return codes
 
-    def _kept(self, clinical: pd.DataFrame) -> dict[str, Floats]:
+    def _kept(self, clinical: pd.DataFrame, factors: list[str]) -> dict[str, Floats]:
         """For each effect to keep, samples x its columns in the model."""
         columns: dict[str, Floats] = {}
         for name in dict.fromkeys(self.keep):
             fitted = [self.batch, *columns]
             try:
                 design = make_design(
-                    _complete(clinical, name, "keep"), clinical[fitted], categorical=[self.batch]
+                    _complete(clinical, name, "keep"), clinical[fitted], categorical=[self.batch, *factors]
                 )
             except Confounded:
                 raise NotApplicable(

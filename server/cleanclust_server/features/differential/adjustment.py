@@ -75,7 +75,7 @@ class AdjustmentChoice(Model):
         message = f"The values from before remove_batch were fitted, with {examples(batches)} as a covariate"
         return Adjustment(
             pd.DataFrame(columns, clinical.index),
-            {*self.categorical, *dataset.batches, str(patients.name)},
+            {*self.categorical, *dataset.factors, *dataset.batches, str(patients.name)},
             patients,
             [Note("batch_as_covariate", message, tuple(batches))] if batches else [],
         )

@@ -62,7 +62,8 @@ class Differential(GroupChoice, AdjustmentChoice, Task[SampleGroups]):
         tested, notes = self._tested(groups, work)
         adjustment = self.adjustment(dataset, self.by)
         categorical = adjustment.categorical | ({str(tested.name)} if self.level or not self.by else set())
-        design = make_design(tested, adjustment.covariates, self.reference, categorical)
+        reference = self.reference or _first_level(tested, dataset.factors.get(self.by, []))
+        design = make_design(tested, adjustment.covariates, reference, categorical)
         self._refuse_redundant(design)
         adjustment.require_independence(tested)
         contrast = self._contrast(design.tested)
@@ -188,6 +189,13 @@ def _comparison(tables: Mapping[str, pd.DataFrame]) -> str:
     if len(tested) == 1:
         return f"{name}: {tested[0]} vs {groups['level'].iloc[0]}"
     return f"{name}: {len(groups)} groups" if tested else f"{name}: per unit"
+
+
+def _first_level(tested: pd.Series, levels: list[str]) -> str:
+    """A factor's first level, unless its order is the alphabet's, which nobody chose."""
+    if levels in (sorted(levels), sorted(levels, key=str.casefold)):
+        return ""
+    return next(filter(set(as_text(tested)).__contains__, levels), "")
 
 
 def _read_as_numbers(design: Design) -> list[Note]:

@@ -100,7 +100,11 @@ class ScoreSamples(SetChoice, Task[Resolved]):
             "genes": int(sets["genes"].sum()),
             "tested": int(sets["q"].notna().sum()),
             "coherent": int((sets["q"] <= _COHERENT_Q).sum()),
-            **{name: parent.summary[name] for name in ("outcomes", "batches") if name in parent.summary},
+            **{
+                name: parent.summary[name]
+                for name in ("outcomes", "batches", "factors")
+                if name in parent.summary
+            },
         }
         return [
             NewRelease(

@@ -110,6 +110,7 @@ class Survival(GroupChoice, ModelChoice, Task[Resolved]):
                 reference, notes = None, [*notes, Note("other_reference", message)]
         elif reference is None and by_thirds and (modelled & (groups == THIRDS[0])).any():
             reference = THIRDS[0]
+        covariates = resolved.datasets[0].with_factors(covariates)
         within = strata_codes(strata.iloc[rows])
         found = compare_survival(
             time, event, groups if source else None, covariates, reference, work, within, measures.columns

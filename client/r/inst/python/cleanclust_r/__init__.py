@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 import cleanclust
+from cleanclust.results.dataset import Dataset
 
-from .answers import Tagged, snake_case, tagged
+from .answers import Tagged, snake_case, tagged, with_factors
 from .arguments import Buffer, bound
 from .environment import own_libraries_first, take_settings
 from .positions import from_one, to_zero
@@ -53,6 +54,8 @@ def describe(owner: Any) -> Tagged:
 def _answer(owner: Any, name: str, arguments: dict[str, Any], value: Any) -> Tagged:
     if is_tree(name, value):
         return as_hclust(owner, name, value)
+    if name == "clinical" and isinstance(owner, Dataset):
+        value = with_factors(value, owner.summary.get("factors", {}))
     return tagged(from_one(owner, name, arguments, value))
 
 

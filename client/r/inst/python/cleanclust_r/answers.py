@@ -37,6 +37,16 @@ def tagged(value: Any) -> Tagged:
     return _figure(value) if hasattr(value, "savefig") else _object(value)
 
 
+def with_factors(clinical: pd.DataFrame, factors: Mapping[str, list[str]]) -> pd.DataFrame:
+    """A dataset's clinical table, with the columns that were imported as factors made factors again."""
+    clinical = clinical.copy(deep=False)
+    for name in factors.keys() & set(clinical):
+        cells = clinical[name].map(_heading, na_action="ignore")
+        clinical[name] = pd.Categorical(cells, list(dict.fromkeys([*factors[name], *cells.dropna()])))
+        clinical[name] = clinical[name].cat.remove_unused_categories()
+    return clinical
+
+
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
@@ -69,12 +79,13 @@ def _only_counts(index: pd.Index) -> bool:
 
 
 def _headings(index: pd.Index) -> Tagged:
-    def heading(key: Any) -> str:
-        if isinstance(key, tuple):
-            return "/".join(map(heading, key))
-        return str(key).removesuffix(".0") if isinstance(key, float) else str(key)
+    return _texts([_heading(key) for key in index.tolist()])
 
-    return _texts([heading(key) for key in index.tolist()])
+
+def _heading(key: Any) -> str:
+    if isinstance(key, tuple):
+        return "/".join(map(_heading, key))
+    return str(key).removesuffix(".0") if isinstance(key, float) else str(key)
 
 
 def _vector(values: Any) -> Tagged:
