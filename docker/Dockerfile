@@ -25,11 +25,12 @@ ENV PATH=/opt/cleanclust/bin:$PATH \
 	PYTHONPYCACHEPREFIX=/data/.cache/python \
 	NUMBA_CACHE_DIR=/data/.cache/numba \
 	CLEANCLUST_STORE=/data/lab.duckdb \
-	CLEANCLUST_HOST=0.0.0.0
+	CLEANCLUST_HOST=0.0.0.0 \
+	CLEANCLUST_WEB_PORT=8443
 
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
-EXPOSE 50051
+EXPOSE 50051 8443
 HEALTHCHECK --interval=30s --timeout=10s --start-period=60s CMD ["cleanclust-health"]
 CMD ["start-cleanclust"]

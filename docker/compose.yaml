@@ -25,7 +25,7 @@ services:
     environment:
       CERTIFICATE_NAMES: ${CERTIFICATE_NAMES:-}
       CLEANCLUST_SCHEDULER: ${CLEANCLUST_SCHEDULER:-}
-    ports: ["${PUBLISH_ON:-127.0.0.1}:50051:50051"]
+    ports: ["${PUBLISH_ON:-127.0.0.1}:50051:50051", "${PUBLISH_ON:-127.0.0.1}:8443:8443"]
     volumes: ["data:/data"]
     networks: [default, compute]
     # Longer than the server's drain_seconds.

@@ -24,6 +24,7 @@ class Served:
     process: subprocess.Popen
     address: str
     token: str | None
+    portal: str | None
 
 
 @contextmanager
@@ -40,15 +41,17 @@ def serving(store, *arguments, env=None, port=0):
         )
     with process:
         try:
-            token = None
+            token = portal = None
             for line in process.stdout:
                 if line.startswith("Admin token"):
                     token = line.split()[-1]
+                if line.startswith("The portal"):
+                    portal = line.split()[-1]
                 if line.startswith("Serving at"):
                     break
             else:
                 raise AssertionError(f"the server did not start: see {store}.log")
-            yield Served(process, line.split()[-1], token)
+            yield Served(process, line.split()[-1], token, portal)
         finally:
             process.terminate()
 

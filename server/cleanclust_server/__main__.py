@@ -76,9 +76,11 @@ def _holding(settings: Settings) -> Any:
 
 
 def _serve(settings: Settings, transient: bool) -> None:
+    from .portal import Portal
     from .server import Server
 
     server = Server(settings, transient)
+    portal = None if transient or settings.web_port is None else Portal(settings, server.card)
 
     def ready() -> None:
         if transient:
@@ -86,9 +88,15 @@ def _serve(settings: Settings, transient: bool) -> None:
             return
         if not server.store.tokens.all():
             print(f"Admin token, shown only this once: {server.store.tokens.create('admin', 'admin')}")
+        if portal:
+            print(f"The portal is at {portal.address}")
         print(f"Serving at {server.address}", flush=True)
 
-    server.run(ready)
+    try:
+        server.run(ready)
+    finally:
+        if portal:
+            portal.stop()
 
 
 def _tell_client(**reply: object) -> None:

@@ -72,7 +72,7 @@ class Server:
 
         self.address = "" if transient else self._listen(credentials)
         port = self._grpc.add_insecure_port("127.0.0.1:0")
-        self._card = ServerCard(
+        self.card = ServerCard(
             socket.gethostname(),
             os.getpid(),
             port,
@@ -87,12 +87,12 @@ class Server:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._presence.interrupt())
         self._grpc.start()
-        self._card.write(self._settings.store)
+        self.card.write(self._settings.store)
         self._queue.start()
         log("serving", address=self.address or "loopback")
         ready()
         self._presence.wait_until_stopping(self.store.database.in_place)
-        if self._lock_identity() != self._card.lock:
+        if self._lock_identity() != self.card.lock:
             # What lies at the old path now may be another server's, and closing would delete its log.
             raise Unavailable("The store's folder was moved or deleted while the server ran.")
 

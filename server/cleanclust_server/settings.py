@@ -58,6 +58,7 @@ class Settings(BaseModel):
     store: Path = Field(Path(DEFAULT_STORE), validate_default=True)
     host: str = "127.0.0.1"
     port: int = Field(50051, ge=0, le=65535)
+    web_port: int | None = Field(None, ge=0, le=65535)
     tls_certificate: Path | None = None
     tls_key: Path | None = None
     workers: PositiveInt = Field(default_factory=usable_cores)

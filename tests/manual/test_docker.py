@@ -4,10 +4,12 @@ import json
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -28,7 +30,12 @@ def environment_of(data, programs):
     variables = dict(pair.replace("/data", str(data)).split("=") for pair in pairs.split())
     variables |= {name: value for name, value in os.environ.items() if name.startswith("CLEANCLUST_SOURCES_")}
     path = os.pathsep.join([*map(str, programs), os.defpath])
-    return variables | {"PATH": path, "CLEANCLUST_HOST": "127.0.0.1", "CLEANCLUST_PORT": "0"}
+    return variables | {
+        "PATH": path,
+        "CLEANCLUST_HOST": "127.0.0.1",
+        "CLEANCLUST_PORT": "0",
+        "CLEANCLUST_WEB_PORT": "0",
+    }
 
 
 def is_healthy(environment):
@@ -47,9 +54,12 @@ def started(environment):
         ) as server,
     ):
         try:
-            line = server.stdout.readline()
+            portal, line = server.stdout.readline().split()[-1], server.stdout.readline()
             assert line.startswith("Serving at grpcs://"), line + (data.parent / "log").read_text()
             address = f"grpcs://localhost:{line.rpartition(':')[2].strip()}"
+            trusted = ssl.create_default_context(cafile=data / "tls/cleanclust.crt")
+            with urlopen(portal, context=trusted) as page:
+                assert page.url == f"{portal}/sign-in"
             token = (data / "admin.token").read_text()
             with cleanclust.connect(address, token=token, certificate=data / "tls/cleanclust.crt") as lab:
                 yield lab

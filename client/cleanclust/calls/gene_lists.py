@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -66,6 +67,13 @@ def listed(connection: Connection, name: str, genes: object, **options: Unpack[L
         text = table.to_csv(sep="\t", index=False).encode()
         _read(connection, name, io.BytesIO(text), {"id_column": "values"})
     return Listed(ids, [])
+
+
+def pasted(connection: Connection, name: str, text: str) -> Listed:
+    """The ids of a text, read as a file would be. Symbols with commas between may run over several lines."""
+    if "\t" not in text and not re.search(r"(?:^|[\s,;])[-+.]?\d", text):
+        text = re.sub(r"\s*[,;]\s*", "\n", text)
+    return _read(connection, name, io.BytesIO(text.encode()), {})
 
 
 def _may_hold_measures(series: "pd.Series") -> bool:

@@ -150,6 +150,7 @@ class PreviewDatasetResponse(google.protobuf.message.Message):
     HIGHEST_FIELD_NUMBER: builtins.int
     NOTES_FIELD_NUMBER: builtins.int
     CLINICAL_FIELD_NUMBER: builtins.int
+    REFUSAL_REASON_FIELD_NUMBER: builtins.int
     refusal: builtins.str
     """Why the import would be refused. Empty if it would not."""
     id_column: builtins.str
@@ -164,6 +165,8 @@ class PreviewDatasetResponse(google.protobuf.message.Message):
     """The lowest value, before any transform."""
     highest: builtins.float
     """The highest value, before any transform."""
+    refusal_reason: builtins.str
+    """The stable name of the refusal's cause, such as `needs_transform`."""
     @property
     def first_rows(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
         """For a refused table, the start of its first rows, with tabs between the cells."""
@@ -204,9 +207,10 @@ class PreviewDatasetResponse(google.protobuf.message.Message):
         highest: builtins.float = ...,
         notes: collections.abc.Iterable[cleanclust.v1.common_pb2.Note] | None = ...,
         clinical: collections.abc.Iterable[builtins.str] | None = ...,
+        refusal_reason: builtins.str = ...,
     ) -> None: ...
     def HasField(self, field_name: typing.Literal["_mapped", b"_mapped", "mapped", b"mapped"]) -> builtins.bool: ...
-    def ClearField(self, field_name: typing.Literal["_mapped", b"_mapped", "clinical", b"clinical", "first_ids", b"first_ids", "first_rows", b"first_rows", "highest", b"highest", "id_column", b"id_column", "left_out", b"left_out", "lowest", b"lowest", "mapped", b"mapped", "notes", b"notes", "refusal", b"refusal", "rows", b"rows", "samples", b"samples", "scale", b"scale"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["_mapped", b"_mapped", "clinical", b"clinical", "first_ids", b"first_ids", "first_rows", b"first_rows", "highest", b"highest", "id_column", b"id_column", "left_out", b"left_out", "lowest", b"lowest", "mapped", b"mapped", "notes", b"notes", "refusal", b"refusal", "refusal_reason", b"refusal_reason", "rows", b"rows", "samples", b"samples", "scale", b"scale"]) -> None: ...
     def WhichOneof(self, oneof_group: typing.Literal["_mapped", b"_mapped"]) -> typing.Literal["mapped"] | None: ...
 
 global___PreviewDatasetResponse = PreviewDatasetResponse

@@ -616,6 +616,55 @@ class DescribeGeneResponse(google.protobuf.message.Message):
 global___DescribeGeneResponse = DescribeGeneResponse
 
 @typing.final
+class ReadLevelsRequest(google.protobuf.message.Message):
+    """Whose values to read."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    DATASET_FIELD_NUMBER: builtins.int
+    GENE_FIELD_NUMBER: builtins.int
+    SIGNATURE_FIELD_NUMBER: builtins.int
+    dataset: builtins.str
+    """A dataset's name, perhaps pinned: unc@2."""
+    gene: builtins.str
+    """Any id that maps. Each of the gene's rows is a column of the answer."""
+    @property
+    def signature(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """In place of `gene`: genes to score as `ScoreSamples` does by default."""
+
+    def __init__(
+        self,
+        *,
+        dataset: builtins.str = ...,
+        gene: builtins.str = ...,
+        signature: collections.abc.Iterable[builtins.str] | None = ...,
+    ) -> None: ...
+    def ClearField(self, field_name: typing.Literal["dataset", b"dataset", "gene", b"gene", "signature", b"signature"]) -> None: ...
+
+global___ReadLevelsRequest = ReadLevelsRequest
+
+@typing.final
+class ReadLevelsResponse(google.protobuf.message.Message):
+    """The next piece of the table."""
+
+    DESCRIPTOR: google.protobuf.descriptor.Descriptor
+
+    PIECE_FIELD_NUMBER: builtins.int
+    @property
+    def piece(self) -> cleanclust.v1.common_pb2.TablePiece:
+        """The piece."""
+
+    def __init__(
+        self,
+        *,
+        piece: cleanclust.v1.common_pb2.TablePiece | None = ...,
+    ) -> None: ...
+    def HasField(self, field_name: typing.Literal["piece", b"piece"]) -> builtins.bool: ...
+    def ClearField(self, field_name: typing.Literal["piece", b"piece"]) -> None: ...
+
+global___ReadLevelsResponse = ReadLevelsResponse
+
+@typing.final
 class DescribeSetRequest(google.protobuf.message.Message):
     """Names a set."""
 

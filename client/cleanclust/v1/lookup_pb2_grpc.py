@@ -69,6 +69,11 @@ class LookupServiceStub(object):
                 request_serializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetRequest.SerializeToString,
                 response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetResponse.FromString,
                 _registered_method=True)
+        self.ReadLevels = channel.unary_stream(
+                '/cleanclust.v1.LookupService/ReadLevels',
+                request_serializer=cleanclust_dot_v1_dot_lookup__pb2.ReadLevelsRequest.SerializeToString,
+                response_deserializer=cleanclust_dot_v1_dot_lookup__pb2.ReadLevelsResponse.FromString,
+                _registered_method=True)
         self.ListOrthologs = channel.unary_unary(
                 '/cleanclust.v1.LookupService/ListOrthologs',
                 request_serializer=cleanclust_dot_v1_dot_lookup__pb2.ListOrthologsRequest.SerializeToString,
@@ -126,6 +131,13 @@ class LookupServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadLevels(self, request, context):
+        """Gives a gene's values in a dataset, or the mean score of some genes, as a table of samples x rows.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListOrthologs(self, request, context):
         """Lists pairs of orthologs.
         """
@@ -165,6 +177,11 @@ def add_LookupServiceServicer_to_server(servicer, server):
                     servicer.DescribeSet,
                     request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetRequest.FromString,
                     response_serializer=cleanclust_dot_v1_dot_lookup__pb2.DescribeSetResponse.SerializeToString,
+            ),
+            'ReadLevels': grpc.unary_stream_rpc_method_handler(
+                    servicer.ReadLevels,
+                    request_deserializer=cleanclust_dot_v1_dot_lookup__pb2.ReadLevelsRequest.FromString,
+                    response_serializer=cleanclust_dot_v1_dot_lookup__pb2.ReadLevelsResponse.SerializeToString,
             ),
             'ListOrthologs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListOrthologs,
@@ -339,6 +356,33 @@ class LookupService(object):
             '/cleanclust.v1.LookupService/DescribeSet',
             cleanclust_dot_v1_dot_lookup__pb2.DescribeSetRequest.SerializeToString,
             cleanclust_dot_v1_dot_lookup__pb2.DescribeSetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadLevels(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/cleanclust.v1.LookupService/ReadLevels',
+            cleanclust_dot_v1_dot_lookup__pb2.ReadLevelsRequest.SerializeToString,
+            cleanclust_dot_v1_dot_lookup__pb2.ReadLevelsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -62,6 +62,12 @@ class LookupServiceStub:
     ]
     """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`."""
 
+    ReadLevels: grpc.UnaryStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.ReadLevelsRequest,
+        cleanclust.v1.lookup_pb2.ReadLevelsResponse,
+    ]
+    """Gives a gene's values in a dataset, or the mean score of some genes, as a table of samples x rows."""
+
     ListOrthologs: grpc.UnaryUnaryMultiCallable[
         cleanclust.v1.lookup_pb2.ListOrthologsRequest,
         cleanclust.v1.lookup_pb2.ListOrthologsResponse,
@@ -111,6 +117,12 @@ class LookupServiceAsyncStub:
         cleanclust.v1.lookup_pb2.DescribeSetResponse,
     ]
     """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`."""
+
+    ReadLevels: grpc.aio.UnaryStreamMultiCallable[
+        cleanclust.v1.lookup_pb2.ReadLevelsRequest,
+        cleanclust.v1.lookup_pb2.ReadLevelsResponse,
+    ]
+    """Gives a gene's values in a dataset, or the mean score of some genes, as a table of samples x rows."""
 
     ListOrthologs: grpc.aio.UnaryUnaryMultiCallable[
         cleanclust.v1.lookup_pb2.ListOrthologsRequest,
@@ -173,6 +185,14 @@ class LookupServiceServicer(metaclass=abc.ABCMeta):
         context: _ServicerContext,
     ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.lookup_pb2.DescribeSetResponse], collections.abc.AsyncIterator[cleanclust.v1.lookup_pb2.DescribeSetResponse]]:
         """Tells all that the store knows of a set. Tables: `set` (one row), `genes` and `results`."""
+
+    @abc.abstractmethod
+    def ReadLevels(
+        self,
+        request: cleanclust.v1.lookup_pb2.ReadLevelsRequest,
+        context: _ServicerContext,
+    ) -> typing.Union[collections.abc.Iterator[cleanclust.v1.lookup_pb2.ReadLevelsResponse], collections.abc.AsyncIterator[cleanclust.v1.lookup_pb2.ReadLevelsResponse]]:
+        """Gives a gene's values in a dataset, or the mean score of some genes, as a table of samples x rows."""
 
     @abc.abstractmethod
     def ListOrthologs(

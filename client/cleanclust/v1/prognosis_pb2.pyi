@@ -187,17 +187,23 @@ class GenePrognosisRequest(google.protobuf.message.Message):
 
     GENE_FIELD_NUMBER: builtins.int
     SPECIES_FIELD_NUMBER: builtins.int
+    SIGNATURE_FIELD_NUMBER: builtins.int
     gene: builtins.str
     """A gene's id or symbol."""
     species: builtins.str
     """Its species. By default the only one that has datasets."""
+    @property
+    def signature(self) -> google.protobuf.internal.containers.RepeatedScalarFieldContainer[builtins.str]:
+        """In place of `gene`: genes whose mean score is fitted. It is not compared with random sets, as in `Prognosis`."""
+
     def __init__(
         self,
         *,
         gene: builtins.str = ...,
         species: builtins.str = ...,
+        signature: collections.abc.Iterable[builtins.str] | None = ...,
     ) -> None: ...
-    def ClearField(self, field_name: typing.Literal["gene", b"gene", "species", b"species"]) -> None: ...
+    def ClearField(self, field_name: typing.Literal["gene", b"gene", "signature", b"signature", "species", b"species"]) -> None: ...
 
 global___GenePrognosisRequest = GenePrognosisRequest
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,9 @@ from cleanclust.notes import Note, counted
 
 from ..analysis.annotation.collection import Collection, Texts, incidence
 from ..analysis.expression.preparation import one_row_per_gene, usable_rows
-from ..analysis.kernel import Ints
-from ..analysis.scores.mean import row_blocks
-from ..analysis.work import Work
+from ..analysis.kernel import Floats, Ints
+from ..analysis.scores.mean import mean_scores, row_blocks
+from ..analysis.work import SERIAL, Work
 from ..parameters import File, Model, Ref, Species
 from .backgrounds import id_remedy
 from .datasets import StoredDataset
@@ -237,6 +237,14 @@ class ChosenSets:
             f"No set has enough genes in {label}: a score needs {FEWEST_FOUND}, or all of a smaller set, and "
             f"{best.name!r} has {best['found']:,} of {best['genes']:,}.{remedy}"
         )
+
+
+def signature_score(inputs: Inputs, dataset: StoredDataset, genes: Sequence[str], values: Floats) -> Floats:
+    """The mean score of one list, 1 x samples, for a direct call. `values` are the dataset's."""
+    inputs.limits.check("rows", len(genes), "Send a shorter list.")
+    # A list names no upload, so the work has none to read.
+    found = SetChoice(up=list(genes)).find_sets(inputs, dataset).load(cast(UploadReading, SERIAL))
+    return mean_scores(values, found.rows, found.signs, SERIAL)
 
 
 def _described(ids: Any, collection: str, set_ids: Any, names: Any, sizes: Ints) -> pd.DataFrame:

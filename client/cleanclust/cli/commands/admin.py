@@ -23,6 +23,7 @@ def _become_server(action: str, **values: Any) -> NoReturn:
 @app.command()
 @click.option("--host", help="The address to listen on. Default 127.0.0.1; any other needs TLS.")
 @click.option("--port", type=int, help="Default 50051; 0 takes a free one.")
+@click.option("--web-port", type=int, help="Serve the portal too, on this port and under the same TLS.")
 @click.option("--tls-certificate", type=FILE, help="The certificate, as PEM.")
 @click.option("--tls-key", type=FILE, help="Its private key, as PEM.")
 @click.option("--workers", type=int, help="Threads for each job. Default: one for each core.")

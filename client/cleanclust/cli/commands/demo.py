@@ -1,6 +1,8 @@
 """The whole product on the bundled data."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,6 +50,9 @@ def demo(folder: Path) -> None:
 
     click.echo(f"\nOpen {reports[0]} to explore the clusters, and {reports[1]} for the patient groups.")
     click.echo(f"Then try: cleanclust clean unc --sets go:cc --store {shlex.quote(str(store))}")
+    # `make demo` does not put the command on the path.
+    program = "cleanclust" if shutil.which("cleanclust") else f"{shlex.quote(sys.executable)} -m cleanclust"
+    click.echo(f"Or explore it all in your browser: {program} web --store {shlex.quote(str(store))}")
 
 
 def _show_modules(scores: "Scores") -> None:

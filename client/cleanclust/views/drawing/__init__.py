@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from . import differential as differential
     from . import enrichment as enrichment
     from . import gsea as gsea
+    from . import levels as levels
     from . import overview as overview
     from . import subtypes as subtypes
     from . import survival as survival

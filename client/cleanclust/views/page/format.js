@@ -15,11 +15,16 @@ function fromScore(score) {
   return mantissa === "10.0" ? `1.0e-${exponent - 1}` : `${mantissa}e-${exponent}`;
 }
 
+function plainNumber(value) {
+  if (value && Math.abs(value) < 1e-4) return value.toExponential(1);
+  return Math.abs(value) >= 100 ? GROUPED.format(Math.round(value)) : THREE_DIGITS.format(value);
+}
+
 export const FORMATS = {
   text: String,
   count: (value) => GROUPED.format(value),
   rank: (value) => GROUPED.format(value),
-  number: (value) => (Math.abs(value) >= 100 ? GROUPED.format(Math.round(value)) : THREE_DIGITS.format(value)),
+  number: plainNumber,
   tenths: (value) => value.toFixed(1),
   hundredths: (value) => value.toFixed(2),
   probability: (value) => (value === 0 ? "< 1e-300" : fromScore(-Math.log10(value))),

@@ -56,7 +56,7 @@ def preview_dataset(call: Call, request: pb.PreviewDatasetRequest) -> pb.Preview
                 reply.notes.extend(note_messages(release.notes))
                 reply.clinical.extend(_worded(cells) for _, cells in release.tables["clinical"].items())
             except InvalidInput as refusal:
-                reply.refusal = str(refusal)
+                reply.refusal, reply.refusal_reason = str(refusal), refusal.reason
                 reply.first_rows.extend([] if reply.rows else _first_rows(task.expression, work))
     finally:
         work.close()

@@ -111,6 +111,11 @@ def describe_set(call: Call, request: pb.DescribeSetRequest) -> Iterator[pb.Desc
         yield from (pb.DescribeSetResponse(piece=piece) for piece in encode_table(table, name))
 
 
+def read_levels(call: Call, request: pb.ReadLevelsRequest) -> Iterator[pb.ReadLevelsResponse]:
+    table = descriptions.levels(call.inputs(), request.dataset, request.gene, request.signature)
+    return (pb.ReadLevelsResponse(piece=piece) for piece in encode_table(table))
+
+
 def list_orthologs(call: Call, request: pb.ListOrthologsRequest) -> pb.ListOrthologsResponse:
     if not (request.source and request.target):
         raise InvalidInput("source and target: each should name a species.")

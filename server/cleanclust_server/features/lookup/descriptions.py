@@ -10,8 +10,10 @@ from cleanclust.errors import InvalidInput, NotFound, examples
 from cleanclust_ingest.species import species_name
 
 from ...analysis.annotation.gene_ids import NAME_KINDS
+from ...inputs.datasets import find_dataset
 from ...inputs.genes import GeneTable, find_genes
 from ...inputs.request import Inputs
+from ...inputs.signatures import signature_score
 from ...store.annotation import gene_details, orthologs_of
 from ...store.facts import facts_about, set_key
 from ...store.releases import Release, current
@@ -79,6 +81,19 @@ def describe_set(inputs: Inputs, name: str, references: Sequence[str], taxon: in
         ),
         "results": _results(inputs, facts_about(inputs.store.database, [key]), one.stored.genes.taxon),
     }
+
+
+def levels(inputs: Inputs, name: str, gene: str, signature: Sequence[str]) -> pd.DataFrame:
+    """Samples x the gene's rows, or x the one score of a `signature`."""
+    dataset = find_dataset(inputs, name)
+    table = dataset.expression
+    if signature:
+        score = signature_score(inputs, dataset, signature, table.to_numpy(np.float64))
+        return pd.DataFrame({"score": score[0]}, table.columns)
+    rows = np.flatnonzero(dataset.mapped.gene_ids == one_gene(dataset.genes, gene))
+    if not len(rows):
+        raise NotFound(f"{dataset.release.label} has no row of the gene {gene[:80]!r}.")
+    return table.iloc[rows].T
 
 
 def _newest(inputs: Inputs, family: str) -> list[Release]:

@@ -14,9 +14,10 @@ from cleanclust_ingest.species import species_name
 from ...calls.call import Call, named_taxon
 from ...inputs.cohorts import Cohort, ModelChoice, load_cohort
 from ...inputs.datasets import StoredDataset, use_dataset
-from ...inputs.measures import named_row
+from ...inputs.measures import gene_rows, named_row
 from ...inputs.outcomes import OutcomeChoice, named_outcomes
 from ...inputs.shared_patients import shared_patients
+from ...inputs.signatures import signature_score
 from ...store.releases import current
 from .tables import pooled_table, with_ratios
 
@@ -25,7 +26,7 @@ _NUMBERS = ["samples", "events", "log_hr", "se", "p", "ph_p", "concordance", "ad
 
 
 def gene_prognosis(call: Call, request: pb.GenePrognosisRequest) -> Iterator[pb.GenePrognosisResponse]:
-    if not (gene := request.gene.strip()):
+    if not ((gene := request.gene.strip()) or request.signature):
         raise InvalidInput("gene: should be a gene's id or symbol.")
     inputs, taxon = call.inputs(), named_taxon(request)
     releases = current(one for one in inputs.visible if one.family == "dataset")
@@ -35,14 +36,23 @@ def gene_prognosis(call: Call, request: pb.GenePrognosisRequest) -> Iterator[pb.
     rows, cohorts, skipped = [], [], []
     for dataset in (use_dataset(inputs, release) for release in releases):
         outcomes = call.store.cache.get(("cohorts", dataset.release.id), partial(_cohorts, dataset))
-        if not outcomes or (row := named_row(dataset, gene)) is None:
+        row = _row(dataset, gene) if outcomes and gene else None
+        if gene and row is None:
             continue
         for name, cohort in outcomes:
             if isinstance(cohort, str):
                 skipped.append((dataset.release.label, name, cohort))
                 continue
-            fit = cohort.patients.fit(cohort.values[[row]])
-            rows.append([cohort.label, name, dataset.mapped.ids[row], *(fit[key][0] for key in _NUMBERS)])
+            if row is not None:
+                id, values = dataset.mapped.ids[row], cohort.values[[row]]
+            else:
+                try:
+                    id, values = "score", signature_score(inputs, dataset, request.signature, cohort.values)
+                except NotApplicable as error:
+                    skipped.append((dataset.release.label, name, str(error)))
+                    continue
+            fit = cohort.patients.fit(values)
+            rows.append([cohort.label, name, id, *(fit[key][0] for key in _NUMBERS)])
             cohorts.append(cohort)
     types = (
         dict.fromkeys(_NAMES, "str") | dict.fromkeys(_NUMBERS, "float") | {"samples": "int", "events": "int"}
@@ -57,6 +67,15 @@ def gene_prognosis(call: Call, request: pb.GenePrognosisRequest) -> Iterator[pb.
     }
     for name, table in tables.items():
         yield from (pb.GenePrognosisResponse(piece=piece) for piece in encode_table(table, name))
+
+
+def _row(dataset: StoredDataset, gene: str) -> int | None:
+    """A gene's id comes before a row's, since a probe's number can also be some gene's Entrez id."""
+    mapped = dataset.genes.mapper.map([gene], trust_numbers=True)
+    if not (dataset.genes.release and mapped.found[0]):
+        return named_row(dataset, gene)
+    [row] = gene_rows(dataset, mapped.gene_ids).tolist()
+    return row if row >= 0 else None
 
 
 def _cohorts(dataset: StoredDataset) -> list[tuple[str, Cohort | str]]:

@@ -1,0 +1,1 @@
+"""The portal's pages. Each module has a blueprint, `pages`."""
