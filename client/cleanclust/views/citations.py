@@ -5,6 +5,7 @@ PAPERS = {
     "Barbie et al. 2009": "Nature 462:108",
     "Benjamini and Hochberg 1995": "Journal of the Royal Statistical Society B 57:289",
     "Cox 1972": "Journal of the Royal Statistical Society B 34:187",
+    "DerSimonian and Laird 1986": "Controlled Clinical Trials 7:177",
     "Freudenberg et al. 2009": "BMC Bioinformatics 10:234",
     "Freudenberg et al. 2010": "BMC Bioinformatics 11:234",
     "Hanzelmann et al. 2013": "BMC Bioinformatics 14:7",

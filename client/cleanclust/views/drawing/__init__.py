@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from . import gsea as gsea
     from . import levels as levels
     from . import overview as overview
+    from . import prognosis as prognosis
     from . import subtypes as subtypes
     from . import survival as survival
     from . import trees as trees

@@ -30,16 +30,28 @@ def forest(lines: pd.DataFrame, headings: tuple[str, ...]) -> Sheet:
         if line["kind"] == "heading":
             continue
         if line["kind"] == "pooled":
-            axes.fill([lower, ratio, upper, ratio], at + np.array([0, -0.33, 0, 0.33]), color=palette.category(5), lw=0)
+            axes.fill(
+                [lower, ratio, upper, ratio],
+                at + np.array([0, -0.33, 0, 0.33]),
+                color=palette.category(5),
+                lw=0,
+            )
         else:
             axes.hlines(at, lower, upper, color=palette.INK, linewidth=0.9)
             size = np.fmax(2.5, 6 * least_error / line["se"])
             axes.plot(ratio, at, "s", color=palette.category(0), markersize=size)
-        for place, text in zip(places, (ratio_and_limits(ratio, lower, upper), *line[list(headings)]), strict=True):
+        for place, text in zip(
+            places, (ratio_and_limits(ratio, lower, upper), *line[list(headings)]), strict=True
+        ):
             numbers.text(place, at, text, va="center", ha="right", size=7)
     low = max(np.nanmin([0.67, *lines["lower"]]) / 1.1, 1e-3)
     high = min(np.nanmax([1.5, *lines["upper"]]) * 1.1, 1e3)
-    axes.set(xscale="log", xlim=(low, high), ylim=(len(lines) - 0.4, -1.5), xlabel="Hazard ratio per SD (log scale)")
+    axes.set(
+        xscale="log",
+        xlim=(low, high),
+        ylim=(len(lines) - 0.4, -1.5),
+        xlabel="Hazard ratio per SD (log scale)",
+    )
     steps = (1, 1.5, 2, 3, 5, 7) if high / low < 8 else (1, 2, 5) if high / low < 150 else (1,)
     axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=9))
     axes.xaxis.set_major_formatter("{x:g}")
@@ -55,8 +67,10 @@ def forest(lines: pd.DataFrame, headings: tuple[str, ...]) -> Sheet:
 
 
 @styled
-def thirds(curves: pd.DataFrame, at_risk: pd.DataFrame, panels: dict[str, tuple[str, str, str]], title: str) -> Sheet:
-    """For each dataset of `panels` (its remark and its axes' labels), three curves over the numbers at risk."""
+def thirds(
+    curves: pd.DataFrame, at_risk: pd.DataFrame, panels: dict[str, tuple[str, str, str]], title: str
+) -> Sheet:
+    """Three curves over the numbers at risk, for each dataset of `panels`: a remark and two axis labels."""
     across = min(len(panels), _ACROSS)
     down = -(-len(panels) // across)
     sheet = Sheet(min(COLUMN * across, PAGE), 0.4 + 2.7 * down)
@@ -83,5 +97,11 @@ def thirds(curves: pd.DataFrame, at_risk: pd.DataFrame, panels: dict[str, tuple[
         table.set_ylabel("At risk", size=7)
         table.spines[:].set_visible(False)
     drawn = [third for third in _THIRDS if third in handles]
-    sheet.legend([handles[third] for third in drawn], drawn, loc="outside upper center", ncols=3, title=f"Thirds of {plain(title, 55)}")
+    sheet.legend(
+        [handles[third] for third in drawn],
+        drawn,
+        loc="outside upper center",
+        ncols=3,
+        title=f"Thirds of {plain(title, 55)}",
+    )
     return sheet

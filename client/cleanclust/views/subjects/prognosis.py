@@ -62,30 +62,44 @@ class PrognosisView(View[Prognosis]):
         random = best.get("p_random", float("nan"))
         if len(self.fitted) > 1:
             test = " and beat random sets" * self._random
-            found = f"{summary['significant']:,} of {summary['tested']:,} {summary['what']} predict outcome at q ≤ 0.05"
+            found = f"{summary['significant']:,} of {summary['tested']:,} {summary['what']}"
             lead = f"against random sets {p_equals(random)}, " if pd.notna(random) else ""
-            return f"{found}{test}; the strongest is {best['label']} ({lead}{numbers})."
+            return (
+                f"{found} predict outcome at q ≤ 0.05{test}. "
+                f"The strongest is {best['label']}: {lead}{numbers}."
+            )
         if best["p"] > 0.05:
-            return f"{best['label']} shows no clear link with outcome ({numbers})."
-        link = f"goes with a {'worse' if best['log_hr'] > 0 else 'better'} outcome ({numbers})"
+            return f"{best['label']} shows no clear link with outcome: {numbers}."
+        link = f"goes with a {'worse' if best['log_hr'] > 0 else 'better'} outcome: {numbers}"
         if pd.isna(random):
             return f"Higher {best['label']} {link}."
         verdict = "better" if random <= 0.05 else "no better"
-        return f"{best['label']} predicts outcome {verdict} than random sets of its size ({p_equals(random)}). A higher score {link}."
+        return (
+            f"{best['label']} predicts outcome {verdict} than random sets of its size ({p_equals(random)}). "
+            f"A higher score {link}."
+        )
 
     def page(self) -> Page:
         risk, table, best = self.result, self.fitted, self.fitted.iloc[0]
         whose = "" if len(table) == 1 else ", the strongest"
         headlines = {f"p against random sets{whose}": probability(best["p_random"])} if self._random else {}
         if len(table) > 1:
-            headlines[f"{risk.summary['what']} significant"] = f"{risk.summary['significant']:,} of {len(table):,}"
+            headlines[f"{risk.summary['what']} significant"] = (
+                f"{risk.summary['significant']:,} of {len(table):,}"
+            )
         else:
-            headlines |= {"hazard ratio per SD": f"{best['hazard_ratio']:.2f}", "Cox p": probability(best["p"])}
+            headlines |= {
+                "hazard ratio per SD": f"{best['hazard_ratio']:.2f}",
+                "Cox p": probability(best["p"]),
+            }
         for name, label in (("samples", "patients"), ("events", "events")):
             headlines[label] = f"{sum(cohort[name] for cohort in self._cohorts.values()):,}"
         warnings = []
         if best["heterogeneity_p"] < 0.05:
-            warnings.append(f"The cohorts disagree about {best['label']} (I² {best['i2']:.0%}, {p_equals(best['heterogeneity_p'])})")
+            warnings.append(
+                f"The cohorts disagree about {best['label']} "
+                f"(I² {best['i2']:.0%}, {p_equals(best['heterogeneity_p'])})"
+            )
         page = Page(f"{', '.join(self._cohorts)}: prognosis", self.finding, headlines, warnings)
 
         noun: dict[str, Wording] = {"label": "Set:text" if "name" in table else "Gene:text"}
@@ -95,7 +109,11 @@ class PrognosisView(View[Prognosis]):
                 "cohorts": "Cohorts:count",
                 "i2": ("I²:hundredths", "The share of the cohorts' differences that is more than chance."),
             }
-        page.add(page.table("pooled", "Pooled over cohorts" if several else "Hazard ratios", "", table, pooled | _ADDED))
+        page.add(
+            page.table(
+                "pooled", "Pooled over cohorts" if several else "Hazard ratios", "", table, pooled | _ADDED
+            )
+        )
         shown = len(self._chosen(None))
         remark = f"The {shown} strongest." if shown < len(table) else ""
         page.add(figure_card("Forest plot", remark, self.plot(kind="forest")))
@@ -105,7 +123,9 @@ class PrognosisView(View[Prognosis]):
         each = noun | {"dataset": "Cohort:text"} | ({"genes": "Genes found:count"} if "genes" in fits else {})
         each |= {"samples": "Patients:count", "events": "Events:count"} | _RATIOS | _ADDED
         each["ph_p"] = ("PH p:probability", "A small p says that the hazard ratio changes with time.")
-        remark = f"For the {_MOST_COHORT_FITS} strongest. An export has all." * (len(table) > _MOST_COHORT_FITS)
+        remark = f"For the {_MOST_COHORT_FITS} strongest. An export has all." * (
+            len(table) > _MOST_COHORT_FITS
+        )
         page.add(page.table("cohorts", "Each cohort", remark, fits, each))
         page.add(about_card(risk))
         return page
@@ -125,7 +145,7 @@ class PrognosisView(View[Prognosis]):
             sentences.append("False discovery rates were controlled (Benjamini and Hochberg 1995).")
         if self._random:
             sentences.append(
-                "Since random signatures often predict outcome (Venet et al. 2011), each set was ranked among "
+                "As random signatures often predict outcome (Venet et al. 2011), each set was ranked among "
                 f"{risk.parameters['permutations']:,} random sets of its size and signs."
             )
         return " ".join(filter(None, sentences))
@@ -139,7 +159,9 @@ class PrognosisView(View[Prognosis]):
                 own = fits.loc[[id]].to_dict("records")
                 lines += [{**fit, "label": fit["dataset"], "kind": "cohort"} for fit in own]
             label = f"Pooled, I² {pooled['i2']:.0%}" if pooled["cohorts"] > 1 else "Pooled"
-            lines.append({**pooled, **({"label": label, "kind": "pooled"} if several else {"kind": "cohort"})})
+            lines.append(
+                {**pooled, **({"label": label, "kind": "pooled"} if several else {"kind": "cohort"})}
+            )
         table = pd.DataFrame(lines)
         texts = {
             "Events": table["events"].map("{:,.0f}".format),
@@ -157,7 +179,9 @@ class PrognosisView(View[Prognosis]):
         panels = {}
         for name in curves["dataset"].unique():
             fit, outcome = fits.loc[name], self._cohorts[name]["outcome"]
-            remark = f"HR per SD {fit['hazard_ratio']:.2f}, {p_equals(fit['p'])}" if pd.notna(fit["p"]) else ""
+            remark = (
+                f"HR per SD {fit['hazard_ratio']:.2f}, {p_equals(fit['p'])}" if pd.notna(fit["p"]) else ""
+            )
             time = f"Time ({outcome['unit']})" if outcome.get("unit") else "Time"
             panels[name] = (remark, time, outcome.get("name", "Survival probability"))
         return drawing.prognosis.thirds(curves, risk.at_risk(id), panels, chosen["label"])
@@ -172,7 +196,9 @@ class PrognosisView(View[Prognosis]):
             raise InvalidInput(f"ids: give 1 to {2 * _MOST_LINES}.")
         known = dict(zip([*table["label"], *table.index], [*table.index] * 2, strict=True))
         if absent := [name for name in wanted if name not in known]:
-            raise NotFound(f"There is no estimate for {examples(absent)}. The ids are like {examples(table.index)}.")
+            raise NotFound(
+                f"There is no estimate for {examples(absent)}. The ids are like {examples(table.index)}."
+            )
         return table.loc[[known[name] for name in wanted]]
 
 
@@ -183,6 +209,7 @@ def _worded(cohort: dict[str, Any]) -> str:
         f"{counted(cohort['samples'], 'patient')}, {counted(cohort['events'], 'event')}",
         model["covariates"] and f"adjusted for {listed(model['covariates'])}",
         model["strata"] and f"stratified by {listed(model['strata'])}",
-        model["follow_up"] and f"censored at {model['follow_up']:g} {cohort['outcome'].get('unit', '')}".strip(),
+        model["follow_up"]
+        and f"censored at {model['follow_up']:g} {cohort['outcome'].get('unit', '')}".strip(),
     ]
     return f"{cohort['dataset']} ({'; '.join(filter(None, parts))})"

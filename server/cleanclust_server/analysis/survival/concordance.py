@@ -37,11 +37,13 @@ def _count_pairs(
         for at in ranked[row]:
             level += risks[row, at] != last
             last = risks[row, at]
-            rank[at] = level if last == last else 0
+            rank[at] = 0 if np.isnan(last) else level
         waiting = longer = 0
         for at in range(count):
             if at == 0 or strata[at] != strata[at - 1]:
-                tree[:], equal[:], waiting, longer = 0, 0, at, 0
+                waiting, longer = at, 0
+                for node in range(count + 1):
+                    tree[node] = equal[node] = 0
             if not event[at] or not rank[at]:
                 continue
             while waiting < at and not (event[waiting] and time[waiting] == time[at]):

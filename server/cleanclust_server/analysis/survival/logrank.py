@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, erfc
 
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.survival.few_events import FEW_EVENTS, expected_events, permutation_p
@@ -17,6 +17,11 @@ def chi_square_p(statistic: Floats | float, freedom: Ints | int) -> Floats:
     """The upper tail: never 0, and 1 where there is no degree of freedom."""
     tail = chdtrc(np.maximum(freedom, 1), np.maximum(statistic, 0))
     return np.where(np.greater(freedom, 0), np.maximum(tail, np.finfo(float).tiny), 1.0)
+
+
+def one_degree_p(statistic: Floats) -> Floats:
+    """`chi_square_p` with one degree of freedom, many times quicker."""
+    return np.maximum(erfc(np.sqrt(np.maximum(statistic, 0) / 2)), np.finfo(float).tiny)
 
 
 def logrank_p(

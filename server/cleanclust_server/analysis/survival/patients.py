@@ -49,7 +49,7 @@ class Patients:
         def fit(block: range) -> dict[str, Floats]:
             return model.fit(self.standardised(values[wanted[block.start : block.stop]]), checks)
 
-        size = max(4, _CELLS // (len(self.samples) + len(self.design.T) * int(self.event.sum())))
+        size = max(16, _CELLS // (len(self.samples) * (1 + self.design.shape[1] // 4)))
         parts = work.map(fit, spans(len(wanted), size) or [range(0)], stage="Fitting Cox models")
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from cleanclust_server.analysis.kernel import Floats
-from cleanclust_server.analysis.survival.logrank import chi_square_p
+from cleanclust_server.analysis.survival.logrank import chi_square_p, one_degree_p
 
 
 def pool(fits: Sequence[Mapping[str, Floats]]) -> dict[str, Floats]:
@@ -29,8 +29,9 @@ def pool(fits: Sequence[Mapping[str, Floats]]) -> dict[str, Floats]:
         weights = 1 / (variances + tau2)
         log_hr = (weights * effects).sum(axis=0) / weights.sum(axis=0)
         se = np.where(count > 0, weights.sum(axis=0) ** -0.5, np.nan)
-    p = np.where(several, chi_square_p((log_hr / se) ** 2, 1), np.fmin.reduce(own_p))
+    p = np.where(several, one_degree_p((log_hr / se) ** 2), np.fmin.reduce(own_p))
     z = np.where(several, log_hr / se, -np.sign(log_hr) * ndtri(p / 2))
-    between = {"tau2": tau2, "i2": i2, "heterogeneity_p": chi_square_p(spread, count - 1)}
+    between = {"tau2": tau2, "i2": i2, "heterogeneity_p": np.ones(len(count))}
+    between["heterogeneity_p"][several] = chi_square_p(spread[several], count[several] - 1)
     pooled = {"cohorts": count, "log_hr": log_hr, "se": se, "z": z, "p": p}
     return pooled | {name: np.where(several, column, np.nan) for name, column in between.items()}

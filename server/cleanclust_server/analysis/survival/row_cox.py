@@ -13,7 +13,7 @@ from cleanclust_server.analysis.survival.logrank import one_degree_p
 
 _MOST_STEPS = 40
 # Newton's error squares at each step, so one of this size leaves about 1e-7.
-_LAST_STEP, _MOST_GAIN_LEFT = 5e-4, 1e-4
+_LAST_STEP, _MOST_GAIN_LEFT = 5e-4, 1e-5
 _RIDGE = 1e-9
 _LARGEST_RISK = 300
 _DIVERGED_ERROR = 100
@@ -81,7 +81,7 @@ class RowCox:
     def _maximise(self, x: Floats, present: Bools | None, start: Floats) -> tuple[Floats, Floats, Bools]:
         """Newton's method, halving a step that loses.
 
-        Returns the coefficients (the row's own last), the log-likelihood at `start`, and whether they settled.
+        Returns the coefficients (the row's own last), the log-likelihood at `start`, and which settled.
         """
         best, step = start.copy(), np.zeros_like(start)
         reached, settled = np.full(len(best), -np.inf), np.zeros(len(best), bool)
@@ -96,7 +96,7 @@ class RowCox:
             step[active] /= 2
             step[rising] = np.einsum("mab,mb->ma", _inverse(information[gained]), score[gained])
             # A covariate's level with no events drifts on for ever, though the likelihood hardly moves.
-            left = np.einsum("ma,ma->m", step[rising], score[gained]) * (1 + 100 * bool(len(self._start)))
+            left = np.einsum("ma,ma->m", step[rising], score[gained])
             settled[rising] = (np.abs(step[rising, -1]) < _LAST_STEP) & (left < _MOST_GAIN_LEFT)
             if not (going := ~settled[active]).any():
                 break

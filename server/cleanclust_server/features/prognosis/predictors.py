@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
 
+from ...analysis.enrichment.redundancy import representatives
 from ...analysis.kernel import Floats, Ints
 from ...analysis.scores.mean import mean_scores
 from ...inputs.backgrounds import id_remedy
@@ -24,14 +26,21 @@ from ...inputs.uploaded import UploadReading
 class InCohort:
     """Each predictor's row of `values`, or -1, and what the table `cohorts` says of it besides its fit.
 
-    For sets, `sizes` has the genes found that go up and that go down.
+    For sets, `signs` is the rows of `values` x genes, with 1 or -1 for a member that was found.
     """
 
     values: Floats
     rows: Ints
     columns: dict[str, np.ndarray]
     notes: list[Note] = field(default_factory=list)
-    sizes: Ints | None = None
+    signs: sparse.csr_array | None = None
+
+    @property
+    def sizes(self) -> Ints:
+        """Sets x the numbers of their genes that go up and that go down."""
+        assert self.signs is not None
+        sizes = np.column_stack([(self.signs > 0).sum(axis=1), (self.signs < 0).sum(axis=1)])
+        return sizes[self.rows] * (self.rows >= 0)[:, None]
 
 
 @dataclass(frozen=True)
@@ -137,9 +146,8 @@ def scored_sets(chosen: Sequence[ChosenSets], cohorts: Sequence[Cohort], work: U
     for cohort, own in zip(cohorts, found, strict=True):
         work.reserve(8 * len(own.ids) * cohort.values.shape[1], "the sets' scores", "Test fewer sets.")
         rows = own.ids.get_indexer(sets.index)
-        sizes = np.column_stack([(own.signs > 0).sum(axis=1), (own.signs < 0).sum(axis=1)])[rows]
         scores = mean_scores(cohort.values, own.rows, own.signs, work)
-        parts.append(InCohort(scores, rows, {"genes": sizes.sum(axis=1)}, own.notes, sizes))
+        parts.append(InCohort(scores, rows, {"genes": np.diff(own.signs.indptr)[rows]}, own.notes, own.signs))
     names = sets[["collection", "set_id", "name"]].reset_index()
     return Predictors(names.assign(gene_id=None, symbol=None).astype("str"), parts, [])
 
@@ -148,10 +156,12 @@ def with_their_sets(predictors: Predictors, cohorts: Sequence[Cohort]) -> Predic
     """Rows of datasets of scores, with the names and sizes of the sets behind them."""
     parts, described = [], []
     for cohort, own in zip(cohorts, predictors.cohorts, strict=True):
-        members, ids = cohort.dataset.table("members"), own.columns["row"]
-        halves = pd.crosstab(members["set"], members["sign"]).reindex(ids, fill_value=0)
-        sizes = halves.reindex(columns=[1, -1], fill_value=0).to_numpy(int)
-        parts.append(replace(own, columns=own.columns | {"genes": sizes.sum(axis=1)}, sizes=sizes))
+        members, ids = cohort.dataset.table("members"), cohort.dataset.expression.index
+        places = ids.get_indexer(pd.Index(members["set"])), pd.factorize(members["row"])[0]
+        signs = sparse.csr_array((members["sign"].to_numpy(float), places), shape=(len(ids), len(members)))
+        parts.append(
+            replace(own, columns=own.columns | {"genes": np.diff(signs.indptr)[own.rows]}, signs=signs)
+        )
         described.append(cohort.dataset.table("sets")[["collection", "set_id", "name"]])
     sets = pd.concat(described).reset_index().drop_duplicates(["id", "set_id"])
     if len(unlike := sets["id"][sets["id"].duplicated() & sets["id"].isin(predictors.names["id"])]):
@@ -160,3 +170,13 @@ def with_their_sets(predictors: Predictors, cohorts: Sequence[Cohort]) -> Predic
         )
     names = predictors.names.join(sets.drop_duplicates("id").set_index("id"), on="id")
     return replace(predictors, names=names, cohorts=parts)
+
+
+def represented(table: pd.DataFrame, cohorts: Sequence[InCohort]) -> "pd.Series[str]":
+    """For the sorted pooled table, each set's representative, by the cohort that found the most genes."""
+    own = max(cohorts, key=lambda own: own.sizes.sum())
+    assert own.signs is not None
+    rows = own.rows[table.index]
+    starts, ends = own.signs.indptr[[rows, rows + 1]] * (rows >= 0)
+    chosen = representatives(starts, ends, own.signs.indices, own.signs.shape[1])
+    return table["id"].iloc[chosen].set_axis(table.index)

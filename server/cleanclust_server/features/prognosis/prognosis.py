@@ -28,7 +28,15 @@ from ...jobs.task import Derivation, Task
 from ...parameters import Ref
 from ...store.facts import gene_facts, set_facts
 from ...store.results import NewResult
-from .predictors import InCohort, Predictors, all_genes, named_genes, scored_sets, with_their_sets
+from .predictors import (
+    InCohort,
+    Predictors,
+    all_genes,
+    named_genes,
+    represented,
+    scored_sets,
+    with_their_sets,
+)
 from .rivals import against_random_sets
 from .tables import Fit, by_thirds, pooled_table, scores_table, with_ratios
 
@@ -116,7 +124,7 @@ class Prognosis(SetChoice, ModelChoice, Task[list[Source]]):
     def facts(cls, tables: Mapping[str, pd.DataFrame]) -> Iterable[pd.DataFrame]:
         table = tables["table"].dropna(subset="log_hr")
         lead = "p_random" if "p_random" in table else "q"
-        details = [f"{lead} = {p:.2g}" if p == p else "" for p in table[lead].tolist()]
+        details = [f"{lead} = {p:.2g}" if p >= 0 else "" for p in table[lead].tolist()]
         if "set_id" in table:
             yield set_facts("hazard ratio per SD", table, table["hazard_ratio"], details)
         else:
@@ -162,14 +170,17 @@ class Prognosis(SetChoice, ModelChoice, Task[list[Source]]):
             notes += [replace(note, message=f"{source.name}: {note.message}") for note in remarks]
         if not self.genes:
             table = table.sort_values([name for name in ("p_random", "p") if name in table], kind="stable")
+        if "set_id" in table:
+            table["representative"] = represented(table, predictors.cohorts)
         each = pd.concat(parts).astype({"samples": np.int64, "events": np.int64})
         each = each.iloc[np.argsort(np.argsort(table.index)[each.index], kind="stable")]
         tables |= {"table": table.reset_index(drop=True), "cohorts": each.reset_index(drop=True)}
+        significant = table["q"] <= 0.05
+        if "p_random" in table and table["p_random"].count():
+            significant &= table["p_random"] <= 0.05
         summary = {
             "tested": int(table["log_hr"].count()),
-            "significant": int(
-                ((table["q"] <= 0.05) & ~(table.get("p_random", 0 * table["q"]) > 0.05)).sum()
-            ),
+            "significant": int(significant.sum()),
             "what": "sets" if "set_id" in table else "genes",
             "cohorts": [_described(*pair) for pair in zip(sources, cohorts, strict=True)],
         }

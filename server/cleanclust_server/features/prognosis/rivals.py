@@ -52,7 +52,6 @@ def against_random_sets(
             cohort.patients, cohort.values, row[shared], own.sizes * ~np.isnan(fit["log_hr"])[:, None]
         )
         for cohort, row, own, fit in zip(cohorts, rows, sets, fits, strict=True)
-        if own.sizes is not None
     ]
     p = random_set_p(rivals, table["z"].to_numpy(), draws, seed, work)
     what = (

@@ -22,6 +22,7 @@ from ...inputs.outcomes import DatasetOutcome, column, named_outcomes
 from ...inputs.patients import find_patients
 from ...inputs.request import Inputs, is_result_id
 from ...inputs.sample_groups import GroupChoice
+from ...inputs.traits import trait_columns
 from ...inputs.uploaded import UploadReading
 
 _MOST_CODES = 6  # Up to so many whole numbers are classes, as grades are.
@@ -37,11 +38,7 @@ def table_one(call: Call, request: pb.TableOneRequest) -> Iterator[pb.TableOneRe
     codes, names = levels_of(labels[kept], "by" if request.by else "groups")
     tested = ~patients[kept].duplicated().to_numpy()
     of_outcomes = {name for outcome in outcomes for name in outcome.columns}
-    usual = [
-        name
-        for name in clinical
-        if name not in {*of_outcomes, request.by} and _describes(clinical[name][kept])
-    ]
+    usual = [name for name in trait_columns(dataset)[0] if name not in {*of_outcomes, labels.name}]
     rows: list[list[Any]] = [["patients", "", *(f"{size:,}" for size in (len(codes), *np.bincount(codes)))]]
     for name in dict.fromkeys(request.columns or usual):
         cells = column(clinical, name, "columns")[kept]
@@ -68,13 +65,14 @@ def _groups(
     ):
         dataset = dataset_behind(fit)
         labels = fit["samples"].set_index("sample")["group"].reindex(dataset.clinical.index)
+        labels.name = fit.summary["grouped_by"]
         outcomes = [DatasetOutcome(**fit.summary.get("outcome", {}))]
     else:
         groups = GroupChoice(groups=request.groups, dataset=request.dataset, by=request.by).find_groups(
             inputs
         )
         reading = UploadReading(call.service.resources.uploads.path, inputs.limits)
-        dataset, labels = groups.dataset, groups.load(reading)[0]
+        dataset, labels = groups.dataset, groups.load(reading)[0].rename(request.by)
     return dataset, labels, [*outcomes, *named_outcomes(dataset), DatasetOutcome()]
 
 
@@ -88,12 +86,6 @@ def _patients(clinical: pd.DataFrame, named: str, outcomes: list[DatasetOutcome]
     return find_patients(
         clinical, named, np.arange(len(clinical), dtype=float), np.zeros(len(clinical), bool)
     )[0]
-
-
-def _describes(cells: pd.Series) -> bool:
-    """Whether a column is neither empty nor a name for each sample."""
-    most = MOST_LEVELS if cells.count() > 2 * MOST_LEVELS else max(cells.count() // 2, 2)
-    return bool(cells.count() and (cells.dtype == float or cells.nunique() <= most))
 
 
 def _described(
