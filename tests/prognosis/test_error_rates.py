@@ -1,0 +1,78 @@
+"""How often each p and q is 0.05 or less, on real cohorts in which its null was made true."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cleanclust_server.analysis.differential.moderated import q_values
+from cleanclust_server.analysis.survival.association import levels_test, numbers_test
+from cleanclust_server.analysis.survival.logrank import logrank_p
+from cleanclust_server.analysis.survival.patients import Patients
+from cleanclust_server.analysis.survival.pooling import pool
+from tests.prognosis.breast import NAMES, cohort
+
+pytestmark = pytest.mark.slow
+
+
+def shuffled(clinical, rng, adjusted=False):
+    """Covariates and strata go with the outcome, so that only the expression is cut off from it."""
+    table, count = clinical.iloc[rng.permutation(len(clinical))], len(clinical)
+    design = table[["age"] * adjusted].to_numpy(float)
+    strata = table["er"].to_numpy(int) if adjusted else np.zeros(count, int)
+    outcome = table["time"].to_numpy(float), table["event"].to_numpy(bool)
+    return Patients(np.arange(count), np.zeros(count, int), np.ones(count, bool), *outcome, design, strata)
+
+
+def test_genes_with_the_outcomes_shuffled():
+    tables, clinicals = zip(*map(cohort, NAMES), strict=True)
+    genes = tables[0].index.intersection(tables[1].index).intersection(tables[2].index)[::5]
+    values, rng, rows = [table.loc[genes].to_numpy() for table in tables], np.random.default_rng(0), []
+    for _ in range(150):
+        fits = [shuffled(clinical, rng).fit(own) for clinical, own in zip(clinicals, values, strict=True)]
+        pooled, adjusted = pool(fits), shuffled(clinicals[2], rng, adjusted=True).fit(values[2])
+        found = dict(zip([*NAMES, "adjusted", "pooled"], [*fits, adjusted, pooled], strict=True))
+        rows.append(
+            {
+                f"{name} {key}": np.mean(fit[key] <= 0.05)
+                for name, fit in found.items()
+                for key in fit
+                if key[-1] == "p"
+            }
+            | {
+                f"{name} any q": q_values(fit["p"][~np.isnan(fit["p"])]).min() <= 0.05
+                for name, fit in found.items()
+            }
+        )
+    rates = pd.DataFrame(rows).mean()
+    print(len(genes), rates)
+    assert rates.filter(regex="p$").between(0.03, 0.065).all()
+    assert rates.filter(like="any q").max() < 0.09
+
+
+@pytest.mark.parametrize("names", [["scanb"], NAMES])
+def test_random_signatures_predict_outcome_but_do_not_beat_their_like(lab, names):
+    genes, rng = cohort("scanb")[0].index, np.random.default_rng(1)
+    for name in names:
+        values, clinical = cohort(name)
+        lab.import_dataset(f"whole {name}", values, species="human", clinical=clinical)
+        genes = genes.intersection(values.index)
+    sets = {f"random {number}": rng.choice(genes, 100, replace=False) for number in range(600)}
+    table = lab.prognosis([f"whole {name}" for name in names], sets=sets).table
+    rates = (table[["p", "p_random"]] <= 0.05).mean()
+    print(names, rates)
+    assert 0.025 < rates["p_random"] < 0.075
+    assert len(names) > 1 or 0.35 < rates["p"] < 0.65
+
+
+@pytest.mark.parametrize("sizes", [(200, 120, 80), (379, 10, 6, 5), (392, 8)])
+def test_table_one_and_strata_with_the_groups_shuffled(sizes):
+    clinical, rng, rows = cohort("scanb")[1], np.random.default_rng(2), []
+    subtype, er = (pd.factorize(clinical[name])[0] for name in ("subtype", "er"))
+    time, event, age = (clinical[name].to_numpy(float) for name in ("time", "event", "age"))
+    for _ in range(300):
+        groups = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+        p = [levels_test(groups, subtype)[1], levels_test(groups, er)[1], numbers_test(groups, age)[1]]
+        rows.append([*p, q_values(np.array(p)).min(), logrank_p(time, event > 0, groups, strata=er)])
+    rates = (pd.DataFrame(rows, columns=["subtype", "er", "age", "any q", "stratified"]) <= 0.05).mean()
+    print(sizes, rates)
+    assert rates.max() < 0.085

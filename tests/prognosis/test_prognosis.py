@@ -1,0 +1,222 @@
+"""Prognosis through the server: what is tested, who counts, and what is refused."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import fisher_exact
+
+import cleanclust
+from cleanclust.errors import InvalidInput, NotApplicable, NotFound
+from tests.servers import run_cli, serving
+from tests.three_groups import GENES, SETS, cohort
+from tests.three_groups import groups as groups
+from tests.three_groups import lab as lab
+from tests.three_groups import store as store
+
+BOTH, BAD = ["first", "second"], "1040"
+
+
+def test_named_genes_equal_their_rows_among_all_and_the_direct_call(lab):
+    every, named = lab.prognosis(BOTH), lab.prognosis(BOTH, genes=["1299", BAD, "nowhere"])
+    assert set(every.table.index[:20]) == set(GENES[40:60])
+    assert named.table["cohorts"].to_dict() == {"1299": 2, BAD: 2, "nowhere": 0}
+    assert named.noted("not_measured")["item"].tolist() == ["nowhere"] * 2
+    assert named.table["q"][BAD] == pytest.approx(2 * every.table["p"][BAD])
+
+    stored = len(lab.results())
+    direct = lab.gene_prognosis(BAD)
+    assert direct.cohorts["dataset"].tolist() == ["first@1", "second@1"]
+    assert direct.table["log_hr"][0] == pytest.approx(every.table["log_hr"][BAD])
+    assert len(lab.results()) == stored
+    facts = lab.gene(BAD).results.set_index("result")
+    assert facts["value"][every.id] == pytest.approx(every.table["hazard_ratio"][BAD])
+    assert lab.gsea(every, sets="planted").table.iloc[0]["set_id"] == "set 40"
+
+
+def test_sets_signs_and_datasets_of_scores(lab):
+    sets = {"bad": SETS["set 40"], "flipped": {"down": SETS["set 40"]}, "noise": SETS["set 200"]}
+    table = lab.prognosis(BOTH, sets=sets, permutations=99).table
+    assert table["log_hr"]["bad"] == pytest.approx(-table["log_hr"]["flipped"])
+    assert table["log_hr"]["bad"] > 0.5
+    assert table["p_random"]["bad"] == 0.01 < 0.2 < table["p_random"]["noise"]
+    assert table["representative"]["flipped"] == table["representative"]["bad"]
+    levels = [lab.score_samples(name, sets=sets) for name in BOTH]
+    numbers = ["log_hr", "p", "p_random"]
+    pd.testing.assert_frame_equal(
+        lab.prognosis(levels, permutations=99).table[numbers], table[numbers], check_like=True
+    )
+
+    [ratio] = lab.survival("first", covariates="bad", scores=levels[0]).hazard_ratios["hazard_ratio"]
+    assert ratio == pytest.approx(lab.prognosis(levels[0], genes="bad").table["hazard_ratio"]["bad"])
+    with pytest.raises(InvalidInput, match="was not made from second@1"):
+        lab.survival("second", covariates="bad", scores=levels[0])
+    large = lab.prognosis("first", sets={"most": GENES[:200]})
+    assert large.table["p_random"].isna().all()
+    assert large.noted("no_p_random")["item"].tolist() == ["most"]
+
+
+def test_each_cohort_has_its_own_columns_and_limit(lab):
+    values, clinical = cohort(2)
+    days = clinical.assign(time=clinical["time"] * 30).rename(columns={"time": "days", "event": "died"})
+    lab.import_dataset("days", values, species="human", clinical=days.drop(columns="age"))
+    names, options = ["first", "days"], {"genes": [BAD], "time": {"days": "days"}, "event": {"days": "died"}}
+    risk = lab.prognosis(
+        names, **options, covariates={"first": ["age"]}, follow_up={"first": 20, "days": 600}
+    )
+    assert risk.cohorts["events"][1] == (clinical["event"] & (clinical["time"] <= 20)).sum()
+    alone = lab.prognosis("first", genes=[BAD], covariates="age", follow_up=20)
+    assert risk.cohorts["log_hr"][0] == alone.table["log_hr"][BAD]
+    assert alone.table["p"][BAD] == alone.cohorts["p"][0]
+    with pytest.raises(InvalidInput, match="different units"):
+        lab.prognosis(names, **options, follow_up=20)
+    with pytest.raises(InvalidInput, match="days: covariates: the clinical table has no column 'age'"):
+        lab.prognosis(names, **options, covariates="age")
+
+
+def test_cohorts_that_share_patients_are_not_pooled(lab):
+    values, clinical = cohort(0)
+    other, theirs = cohort(3)
+    young, old = (lab.subset("first", where=rule, name=rule[-2:]) for rule in ("age < 56", "age > 55"))
+    renamed = dict(zip(clinical.index, theirs.index, strict=True))
+    copies = {
+        "renamed": (values.rename(columns=renamed), theirs),
+        "other platform": (other.set_axis(values.columns, axis=1), clinical),
+    }
+    for name, (table, outcomes) in copies.items():
+        lab.import_dataset(name, table, species="human", clinical=outcomes)
+    for copy in (young, *copies):
+        with pytest.raises(NotApplicable, match="patients in common") as caught:
+            lab.prognosis([copy, "first"], genes=[BAD])
+        assert caught.value.reason == "shared_patients"
+    with pytest.raises(InvalidInput, match="given twice"):
+        lab.prognosis(["first", "first@1"])
+
+    namesakes = other.set_axis(values.columns, axis=1), theirs.set_axis(clinical.index)
+    lab.import_dataset("namesakes", namesakes[0], species="human", clinical=namesakes[1])
+    assert lab.prognosis([young, old, "namesakes"], genes=[BAD]).table["samples"][BAD] == 180
+    pooled = lab.gene_prognosis(BAD).cohorts.set_index("dataset")["pooled"]
+    assert pooled[["first@1", young.label, "renamed@1"]].tolist() == [True, False, False]
+
+
+def test_a_patient_counts_once_and_by_the_tumour(lab):
+    values, clinical = cohort(4)
+    lab.import_dataset("plain", values, species="human", clinical=clinical)
+    expected = lab.prognosis("plain", genes=[BAD]).table
+    patients = [f"TCGA-AA-{number:04}" for number in range(90)]
+    names = [f"{one}-11A" for one in patients[:30]] + [f"{one}-01A" for one in patients]
+    doubled = pd.concat([values.iloc[:, 60:], values], axis=1).set_axis(names, axis=1)
+    outcomes = pd.concat([clinical[:30], clinical]).set_axis(names)
+    lab.import_dataset("barcodes", doubled, species="human", clinical=outcomes)
+    pd.testing.assert_frame_equal(lab.prognosis("barcodes", genes=[BAD]).table, expected)
+    assert lab.survival("barcodes", by=BAD).groups["samples"].tolist() == [30, 30, 30]
+    assert lab.table_one("barcodes", by="truth")["all"][0] == "90"
+
+    names = [f"s{number}" for number in range(120)]
+    tissues = outcomes.set_axis(names).assign(
+        patient=[*range(30), *range(90)], tissue=["Normal"] * 30 + ["Tumour"] * 90
+    )
+    lab.import_dataset("tissues", doubled.set_axis(names, axis=1), species="human", clinical=tissues)
+    with pytest.raises(NotApplicable, match="both normal and other tissue"):
+        lab.prognosis("tissues", genes=[BAD])
+
+
+def test_removed_batches_are_in_the_model(lab):
+    values, clinical = cohort(5)
+    site = np.where(clinical["truth"] == 3, "a", np.tile(["a", "b"], 45))
+    lab.import_dataset(
+        "sites", values + 3 * (site == "a"), species="human", clinical=clinical.assign(site=site)
+    )
+    adjusted = lab.prognosis(lab.remove_batch("sites", batch="site", name="levelled"), genes=["1299"]).table
+    assert adjusted["p"].item() == pytest.approx(
+        lab.prognosis("sites", genes=["1299"], covariates="site").table["p"].item()
+    )
+
+
+def test_survival_by_a_gene_takes_the_thirds_that_prognosis_draws(lab):
+    fit, risk = lab.survival("first", by=BAD), lab.prognosis("first", genes=[BAD])
+    assert fit.hazard_ratios[["level", "reference"]].to_numpy().tolist() == [
+        ["middle", "low"],
+        ["high", "low"],
+    ]
+    assert set(fit.samples.index[fit.samples["group"] == "high"]) == set(
+        cohort(0)[0].loc[BAD].nlargest(30).index
+    )
+    assert "prognosis" in fit.notes[0]
+    pd.testing.assert_frame_equal(risk.curves(BAD).drop(columns="dataset"), fit.curves)
+    with pytest.raises(NotFound, match="did not test"):
+        risk.thirds("1041")
+
+
+def test_a_crosstab_has_its_test(lab, groups):
+    assert groups.crosstab("truth").attrs["p"] < 1e-30
+    assert groups.crosstab("age").attrs["test"] == "permutation"
+    few = lab.subset("first", samples=list(cohort(0)[1].index[33:47]), name="few")
+    small = lab.subtypes(few, k=2, count=60, method="ward").crosstab("status")
+    assert small.attrs == {"test": "Fisher", "p": pytest.approx(fisher_exact(small).pvalue)}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"genes": []}, "the list is empty"),
+        ({"genes": ["MKI67"]}, "no dataset has 'MKI67'"),
+        ({"genes": [BAD], "sets": "planted"}, "not both"),
+        ({"genes": [BAD], "covariates": BAD}, "There is no estimate"),
+        ({"strata": "event"}, "part of the outcome"),
+        ({"strata": "truth", "covariates": "truth"}, "in one way"),
+        ({"strata": ["age", "status"]}, "as a covariate"),
+        ({"follow_up": -1}, "should be above 0"),
+        ({"sets": "planted", "permutations": 5}, "at least 19"),
+        ({"time": {"third": "days"}}, "not among the datasets"),
+    ],
+)
+def test_refusals(lab, options, message):
+    with pytest.raises((InvalidInput, NotApplicable), match=message):
+        lab.prognosis("first", **options)
+
+
+@pytest.mark.slow
+def test_commands_reports_and_figures(lab, store, tmp_path):
+    def run(*arguments):
+        return pd.read_csv(io.StringIO(run_cli("--store", store, *arguments).stdout), sep="\t")
+
+    own = ["--covariates", "first=age,status", "--follow-up", "second=20", "--report", tmp_path / "sets.html"]
+    table = run("prognosis", *BOTH, "--sets", "planted", *own)
+    risk = lab.prognosis(
+        BOTH, sets="planted", covariates={"first": ["age", "status"]}, follow_up={"second": 20}
+    )
+    assert table["log_hr"].tolist() == pytest.approx(risk.table["log_hr"].tolist())
+    page = (tmp_path / "sets.html").read_text()
+    assert "against random sets" in page.partition("<dt>")[2].partition("</dt>")[0]
+    assert "adjusted for age and status" in risk.methods()
+    assert "censored at 20" in risk.methods()
+    assert "Thirds of set 0" in risk.plot(kind="thirds", id="set 0").legends[0].get_title().get_text()
+    assert (
+        f"Higher {BAD} goes with a worse outcome"
+        in lab.prognosis("first", genes=[BAD]).report(tmp_path / "one.html").read_text()
+    )
+    assert run("gene-prognosis", BAD)["hazard_ratio"][0] > 1
+    assert run("table-one", "first", "--by", "truth")["all"][0] == "90"
+    assert run("survival", "first", "--covariates", f"age,{BAD}", "--report", tmp_path / "cox.html")[
+        "per"
+    ].tolist() == ["unit", "SD"]
+    run("survival", "first", "--by", BAD, "--strata", "status", "--report", tmp_path / "thirds.html")
+    assert "stratified by status" in (tmp_path / "thirds.html").read_text()
+
+
+@pytest.mark.slow
+def test_a_reader_gets_a_genes_prognosis(new_store):
+    with serving(new_store) as served, cleanclust.connect(served.address, token=served.token) as admin:
+        values, clinical = cohort(0)
+        admin.import_dataset("first", values, species="human", clinical=clinical)
+        admin.import_dataset(
+            "coded", values[:50], species="human", clinical=clinical.assign(event=clinical["event"] + 1)
+        )
+        with cleanclust.connect(served.address, token=admin.create_token("rita", role="reader")) as reader:
+            found = reader.gene_prognosis(BAD)
+            assert found.table["hazard_ratio"][0] > 1
+            assert found.skipped["dataset"].tolist() == ["coded@1"]
+            assert reader.gene_prognosis("nowhere").table.empty
+            assert len(reader.table_one("first", by="truth")) > 1
