@@ -7,7 +7,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 
 from cleanclust.views import palette
-from cleanclust.views.drawing.style import COLUMN, PAGE, Sheet, plain, styled
+from cleanclust.views.drawing.style import COLUMN, PAGE, Sheet, distinct, plain, styled
 
 _UP, _DOWN = palette.DIVERGING[-12], palette.DIVERGING[11]
 _SIGNED = ListedColormap(palette.DIVERGING)
@@ -49,7 +49,7 @@ def volcano(rows: pd.DataFrame, named: list[str], axis: str, title: str) -> Shee
 def _label(axes: Axes, rows: pd.DataFrame, across: pd.Series, up: pd.Series) -> None:
     """Each label takes the nearest place that is free of the others, and of their points."""
     taken = [(across[id] - 0.005, across[id] + 0.005, up[id]) for id in rows.index]
-    for id, name in zip(rows.index, [plain(name, 18) for name in rows["label"]], strict=True):
+    for id, name in zip(rows.index, distinct(rows["label"], 18), strict=True):
         x, y, width = across[id], up[id], _LETTER * len(name)
         sides = (x + 0.02, x - 0.02 - width)[:: 1 if x > 0.5 else -1]
         places = [(left, y + lines * _LINE) for lines in _STEPS for left in sides]
@@ -113,12 +113,12 @@ def trait_map(r: pd.DataFrame, called: pd.DataFrame, unsigned: list[str]) -> She
         axes.text(column, row, text, size=6, ha="center", va="center", color=colour)
     axes.set_xticks(
         range(columns),
-        [plain(name, 24) for name in r.columns],
+        distinct(r.columns, 24),
         rotation=45,
         ha="left",
         rotation_mode="anchor",
     )
-    axes.set_yticks(range(scores), [plain(name, 52) for name in r.index], size=6.5)
+    axes.set_yticks(range(scores), distinct(r.index, 52), size=6.5)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines[:].set_visible(False)
     sheet.supxlabel("Numbers mark q \N{LESS-THAN OR EQUAL TO} 0.05", size=7, color=palette.SOFT)

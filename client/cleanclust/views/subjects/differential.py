@@ -201,6 +201,6 @@ class DifferentialView(View[Differential]):
 
 
 def batch_sentence(result: Result) -> str:
-    if "batch_as_covariate" not in result.note_codes:
+    if "before_remove_batch" not in result.note_codes:
         return ""
-    return "Values from before batch removal were fitted, with batch as a covariate (Nygaard et al. 2016)."
+    return "Values from before batch removal were fitted, with the batch in the model (Nygaard et al. 2016)."

@@ -72,10 +72,12 @@ class AdjustmentChoice(Model):
             if name not in (tested, *self.covariates) and clinical[name].nunique() > 1
         ]
         columns = {name: column(clinical, name, "covariates") for name in [*self.covariates, *batches]}
-        message = f"The values from before remove_batch were fitted, with {examples(batches)} as a covariate"
+        message = (
+            f"The values from before remove_batch were fitted, with {examples(dataset.batches)} in the model"
+        )
         return Adjustment(
             pd.DataFrame(columns, clinical.index),
             {*self.categorical, *dataset.factors, *dataset.batches, str(patients.name)},
             patients,
-            [Note("batch_as_covariate", message, tuple(batches))] if batches else [],
+            [Note("before_remove_batch", message, tuple(dataset.batches))] if dataset.batches else [],
         )
