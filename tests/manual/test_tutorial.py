@@ -1,19 +1,16 @@
 """The tutorial's commands run as written, on saved copies of its downloads, and give what it says."""
 
-import os
 import re
-import subprocess
-import sys
 from contextlib import chdir
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import cleanclust
+from tests.manual.pages import blocks, read_page, run_commands
 from tests.shared import shared
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs/tutorial.md").read_text()
+PAGE = read_page("tutorial.md")
 DOWNLOADS = {
     "GDS507.soft.gz": "formats/expression/GDS507.soft.gz",
     "GPL97.annot.gz": "formats/expression/GPL97.annot.gz",
@@ -23,10 +20,6 @@ DOWNLOADS = {
     "GSE2034.normalized.expression.txt": "formats/expression/GSE2034.normalized.expression.txt.gz",
     "GSE2034-RFS-clinical-outcome.txt": "formats/clinical/GSE2034-RFS-clinical-outcome.txt",
 }
-
-
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
 
 
 @pytest.fixture(scope="module")
@@ -41,18 +34,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shell(folder):
-    """The finished shell that ran every command but the downloads."""
-    script = "".join(block for block in blocks("sh") if "curl" not in block)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-e", "-o", "pipefail", "-c", script],
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return done
+    return run_commands(PAGE, folder)
 
 
 @pytest.mark.parametrize("figure", ["22,645 rows x 17 samples", "9,466", "754", "10,000", "107 events"])
@@ -72,7 +54,7 @@ def test_the_best_modules_are_those_shown(shell, folder):
 
 
 def test_the_groups_are_tumour_and_normal(shell):
-    (shown,) = blocks("text")
+    (shown,) = blocks(PAGE, "text")
     assert shell.stdout.split() == shown.split()
 
 
@@ -83,7 +65,7 @@ def test_the_reports_are_written(shell, folder):
 
 
 def test_python_finds_the_same_results(shell, folder):
-    (example,) = blocks("python")
+    (example,) = blocks(PAGE, "python")
     names = {}
     with chdir(folder):
         exec(example, names)
