@@ -232,6 +232,7 @@ def test_a_report_states_its_finding_and_the_figures_show_the_first_genes(
 ):
     changed = lab.differential(trial, **options)
     assert finding in changed.report(tmp_path / "changed.html").read_text()
+    assert changed.plot(tmp_path / "heat.svg", "heatmap", top=10).axes[0].images[0].get_size()[0] == 10
     heat = changed._view().heat_map(top=10)
     assert set(heat.genes.index) == set(changed.table.index[:10])
     if len(changed.groups):

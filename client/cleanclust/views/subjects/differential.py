@@ -146,14 +146,21 @@ class DifferentialView(View[Differential]):
         return drawing.differential.p_histogram(self.result.table["p"])
 
     def draw_heatmap(  # type: ignore[override]
-        self, top: int = _USUAL_ROWS, tracks: list[str] | None = None, limit: float | None = None
+        self,
+        top: int = _USUAL_ROWS,
+        tracks: list[str] | None = None,
+        limit: float | None = None,
+        genes: list[str] | None = None,
     ) -> "drawing.Sheet":
         if top not in range(1, _MOST_ROWS + 1):
             raise InvalidInput(f"top: should be from 1 to {_MOST_ROWS:,}; got {top!r}.")
         if limit is not None and not limit > 0:
             raise InvalidInput(f"limit: {limit!r} is not above 0")
         heat = self.heat_map([tracks] if isinstance(tracks, str) else tracks, int(top))
-        return drawing.trees.heat_map(heat, [], heat.tree.root, limit or 2)
+        chosen = heat.callouts(
+            [genes] if isinstance(genes, str) else genes or [], heat.tree.rows(heat.tree.root)
+        )
+        return drawing.trees.heat_map(heat, [], heat.tree.root, limit or 2, chosen, [])
 
     def heat_map(self, tracks: list[str] | None = None, top: int = _USUAL_ROWS) -> HeatMap:
         """The first rows, grouped by where they are highest. The samples go by the tested column."""
