@@ -86,6 +86,13 @@ def test_a_file_gives_the_table_of_its_series(run, found, tmp_path, name):
     pd.testing.assert_frame_equal(run(str(tmp_path / name), **options).table, found.table)
 
 
+@pytest.mark.parametrize("value", ["#DIV/0!", "about 2.5"])
+def test_a_damaged_first_value_is_not_taken_for_a_heading(run, tmp_path, value):
+    (tmp_path / "a.rnk").write_text(f"G400\t{value}\n" + SAVED["bare.rnk"][0])
+    with pytest.raises(InvalidInput, match=r"line 1.*is not a number"):
+        run(tmp_path / "a.rnk")
+
+
 def test_ties_do_not_follow_the_order_of_the_rows(run):
     tied = RANKING.round()
     pd.testing.assert_frame_equal(run(tied).table, run(tied.sample(frac=1, random_state=0)).table)
@@ -121,6 +128,7 @@ def test_a_doubtful_ranking_is_named(run, ranking, note):
         (deseq2(RANKING), {"column": "padj"}, "holds probabilities"),
         (RANKING.abs().rename("P.Value"), {}, "holds probabilities"),
         (deseq2(RANKING).assign(symbol=GENES[::-1]), {"column": "stat"}, "Set `id_column`"),
+        (deseq2(RANKING).assign(entrez=np.arange(400) * 7), {"column": "stat"}, "Set `id_column`"),
         (RANKING.reset_index(drop=True), {}, "row numbers"),
         (pd.concat([RANKING, -RANKING]), {}, "several comparisons"),
         (RANKING.astype(object).mask(RANKING.index == "G3", "high"), {}, "line 5.*'high' is not a number"),

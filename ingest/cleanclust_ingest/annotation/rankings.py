@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cleanclust.errors import examples
-from cleanclust.notes import Note
+from cleanclust.notes import Note, counted
 from cleanclust_ingest.tabular.cells import (
     is_missing,
     not_a_number,
@@ -23,6 +23,7 @@ from cleanclust_ingest.tabular.tables import Row, Table, find_header, to_table
 _SAMPLED = 1_000
 _INFINITE = re.compile(r"([-+\N{MINUS SIGN}]?)(inf|infinity|\N{INFINITY})", re.IGNORECASE)
 _PROBABILITY = re.compile(r"(adj|adjusted|raw)?[pq](val|value)?s?(adj|adjust|adjusted)?|fdr|svalue")
+_DAMAGED_NUMBER = re.compile(r"^#|^[\W\d]+$|\b\d+[.,]\d+\b(?!_)")
 _GENE_HEADING = re.compile(r"(genes?)?(id|symbol|name)?s?|index")
 
 
@@ -38,16 +39,17 @@ class Ranked:
 
 def ranking_table(file: InputFile) -> Table:
     """A file's table. One of two columns need have no header, and then has empty headings."""
-    # Of the lines that start with #, only one above the data can be a header.
-    rows = records(file)
-    first, rest, notes = find_header(file.name, rows)
+    first, rest, notes = find_header(file.name, records(file))
+    # A line that starts with # is a comment, unless that is a spreadsheet's error in place of an id.
     table = to_table(
         file.name, first, (row for row in rest if not re.match(r"#(?![A-Z/]+[!?\t])", row.text)), notes
     )
     if len(table.header) != 2 or _GENE_HEADING.fullmatch(plain_name(table.header[0])):
         return table
-    if len(read_numbers(table.header[1:]).text) and not _INFINITE.fullmatch(table.header[1]):
-        return table
+    value = table.header[1]
+    if len(read_numbers([value]).text) and not (_INFINITE.fullmatch(value) or _DAMAGED_NUMBER.search(value)):
+        skipped = counted("heading", f"Headings skipped ({table.header[0][:80]!r})", table.header[:1])
+        return replace(table, notes=table.notes + skipped)
     return replace(table, header=["", ""], rows=[Row(first.line, table.header), *table.rows])
 
 
@@ -108,14 +110,14 @@ def _only_values(table: Table, genes: int | None) -> int:
 
 
 def _only_genes(table: Table, values: int) -> int:
-    """Ids are mostly distinct. Whole numbers are taken for ids only where no column has words."""
+    """Ids are mostly distinct. Beside words, whole numbers under no heading are the numbers of the rows."""
     others = [at for at in range(len(table.header)) if at != values]
     if len(others) == 1:
         return others[0]
     words, numbers = [], []
     for at in others:
         cells = [cell for row in table.rows[:_SAMPLED] if not is_missing(cell := row.cells[at])]
-        if 10 * len(set(cells)) <= min(len(table.rows), _SAMPLED):
+        if len(set(cells)) <= max(2, min(len(table.rows), _SAMPLED) / 10):
             continue
         if 2 * len(read_numbers(cells).text) > len(cells):
             words.append(at)
@@ -123,7 +125,7 @@ def _only_genes(table: Table, values: int) -> int:
             table.column(at)
         ):
             numbers.append(at)
-    if len(found := words or numbers) == 1:
+    if len(found := sorted(words + [at for at in numbers if table.header[at] or not words])) == 1:
         return found[0]
     choices = [
         f"{table.header[at] or table.places[at]} ({examples(table.column(at), 2)})" for at in found[:8]

@@ -25,10 +25,10 @@ _COLUMNS: dict[str, Wording] = {
     "size": ("Genes:count", "The set's genes in the ranking."),
     "p_genes": ("p, genes:probability", "The chance that a random set of genes scores as well."),
     "p_samples": ("p, samples:probability", "The chance of such a change in the set's mean."),
+    "genes": ("Leading edge:text", f"The first {_SHOWN_GENES} of the genes up to the sum's extreme."),
     "like": ("Represented by:text", redundancy.MEANING),
     "collection": "Collection:text",
     "set_id": "Id:text",
-    "genes": ("Leading edge:text", f"The first {_SHOWN_GENES} of the genes up to the sum's extreme."),
 }
 _SAMPLE_TESTS = {
     "mean effect": "the mean of its genes' standardised effects was tested against their mean residuals",
