@@ -47,6 +47,12 @@ def test_the_demo_names_the_processes_and_writes_reports(folder, printed):
     assert {"report.html", "subtypes.html"} <= {path.name for path in (folder / "cleanclust-demo").iterdir()}
 
 
+def test_the_demo_ends_with_the_module_that_predicts_relapse(printed):
+    story = " ".join(printed.partition("Which modules predict relapse")[2].split())
+    assert "The proliferation module is cell cycle (BUB1, CENPA, CEP55)" in story
+    assert "by 1.61 (1.16 to 2.24), and 1.4% of random sets" in story
+
+
 def test_the_demos_data_is_under_3_mb():
     assert sum(path.stat().st_size for path in demo.DATA.iterdir()) < 3e6
 

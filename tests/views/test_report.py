@@ -329,3 +329,15 @@ def test_a_clean_report_loads_no_heavy_library():
     heavy = "{'scipy', 'numba', 'matplotlib', 'xlsxwriter'} & set(sys.modules)"
     code = f"import sys, cleanclust.views.subjects.clean, cleanclust.views.treeview; assert not {heavy}"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_modules_show_their_trait_and_hazard_ratio(opened, scores):
+    table, modules = shown(opened(scores), "modules"), scores.module_traits
+    assert SCRIPT in set(modules["trait"])
+    for follows, ratio, module in zip(
+        table["Follows"], table["Hazard ratio"], modules.itertuples(), strict=True
+    ):
+        assert follows.startswith(module.trait)
+        assert ("not significant" in follows) == (module.trait_q > 0.05)
+        assert ratio.startswith(f"{module.hazard_ratio:.2f}")
+    np.testing.assert_allclose(table["p random"].astype(float), modules["p_random"], rtol=0.051)

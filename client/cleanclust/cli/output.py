@@ -48,8 +48,12 @@ def show_rows(listing: "Rows") -> None:
     _show(listing.columns, listing.rows)
 
 
+def output_format() -> str:
+    return shared_option("format") or ("table" if sys.stdout.isatty() else "tsv")
+
+
 def _show(columns: list[str], rows: list[list[Any]]) -> None:
-    form = shared_option("format") or ("table" if sys.stdout.isatty() else "tsv")
+    form = output_format()
     if form == "json":
         finite = ([None if isinstance(c, float) and not math.isfinite(c) else c for c in row] for row in rows)
         click.echo(json.dumps([dict(zip(columns, row, strict=True)) for row in finite], default=list))

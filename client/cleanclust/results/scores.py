@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import NotFound
+from ..errors import InvalidInput, LimitExceeded, NotApplicable, NotFound
 from ..partitions import cluster_nodes
 from .base import Result
 from .clustering import Clustering
@@ -38,6 +38,34 @@ class Scores(Result):
         permutations), correlation (the mean over its pairs of genes), label, and core and genes as ids.
         """
         return self.read("modules")
+
+    @property
+    def module_traits(self) -> pd.DataFrame:
+        """`modules`, each with its strongest trait and its hazard ratio, where the dataset has those.
+
+        It adds trait, contrast, effect, r2 and trait_q, as `traits` gives them; and outcome, hazard_ratio
+        (per standard deviation), lower, upper, hazard_q and, up to 1,000 samples, p_random, as
+        `prognosis` does.
+        """
+        modules = self.modules
+        for table in self._links[0]:
+            modules = modules.merge(table, how="left", on="node")
+        return modules
+
+    @property
+    def module_notes(self) -> list[str]:
+        """Why `module_traits` lacks the traits or the hazard ratios of a dataset that seems to have them."""
+        return list(self._links[1])
+
+    @cached_property
+    def _links(self) -> tuple[list[pd.DataFrame], list[str]]:
+        tables, notes = [], []
+        for name, what in (("module_traits", "traits"), ("module_hazards", "prognosis")):
+            try:
+                tables.append(self.read(name))
+            except (InvalidInput, LimitExceeded, NotApplicable) as refusal:
+                notes.append(f"The modules are shown without {what}. That call says: {refusal}")
+        return [table for table in tables if len(table)], notes
 
     @property
     def nodes(self) -> pd.DataFrame:

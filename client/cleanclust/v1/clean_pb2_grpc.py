@@ -43,7 +43,10 @@ class CleanServiceStub(object):
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
-    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
+    `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`;
+    `module_traits`, each module's strongest trait: `node`, `trait`, `contrast`, `effect`, `r2` and `trait_q`;
+    `module_hazards`: `node`, `outcome`, `hazard_ratio`, `lower`, `upper`, `hazard_q` and, up to 1,000 samples,
+    `p_random`. With no trait or no outcome, those two have only an empty `node`.
     """
 
     def __init__(self, channel):
@@ -77,7 +80,10 @@ class CleanServiceServicer(object):
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
-    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
+    `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`;
+    `module_traits`, each module's strongest trait: `node`, `trait`, `contrast`, `effect`, `r2` and `trait_q`;
+    `module_hazards`: `node`, `outcome`, `hazard_ratio`, `lower`, `upper`, `hazard_q` and, up to 1,000 samples,
+    `p_random`. With no trait or no outcome, those two have only an empty `node`.
     """
 
     def Clean(self, request, context):
@@ -121,7 +127,10 @@ class CleanService(object):
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
-    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
+    `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`;
+    `module_traits`, each module's strongest trait: `node`, `trait`, `contrast`, `effect`, `r2` and `trait_q`;
+    `module_hazards`: `node`, `outcome`, `hazard_ratio`, `lower`, `upper`, `hazard_q` and, up to 1,000 samples,
+    `p_random`. With no trait or no outcome, those two have only an empty `node`.
     """
 
     @staticmethod

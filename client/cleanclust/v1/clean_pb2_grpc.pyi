@@ -35,7 +35,10 @@ class CleanServiceStub:
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
-    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
+    `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`;
+    `module_traits`, each module's strongest trait: `node`, `trait`, `contrast`, `effect`, `r2` and `trait_q`;
+    `module_hazards`: `node`, `outcome`, `hazard_ratio`, `lower`, `upper`, `hazard_q` and, up to 1,000 samples,
+    `p_random`. With no trait or no outcome, those two have only an empty `node`.
     """
 
     def __init__(self, channel: typing.Union[grpc.Channel, grpc.aio.Channel]) -> None: ...
@@ -63,7 +66,10 @@ class CleanServiceAsyncStub:
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
-    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
+    `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`;
+    `module_traits`, each module's strongest trait: `node`, `trait`, `contrast`, `effect`, `r2` and `trait_q`;
+    `module_hazards`: `node`, `outcome`, `hazard_ratio`, `lower`, `upper`, `hazard_q` and, up to 1,000 samples,
+    `p_random`. With no trait or no outcome, those two have only an empty `node`.
     """
 
     Clean: grpc.aio.UnaryUnaryMultiCallable[
@@ -90,7 +96,10 @@ class CleanServiceServicer(metaclass=abc.ABCMeta):
     `members`: `leaf` (a row of `genes`), with the `leaves` of each set in turn;
     `universes`: `collection`, `release`, `universe` (genes) and `sets` (the eligible ones).
     Made on request: `chance`, the share of shuffles of the gene ids, seeded by `keys`, in which each leaf passes `max_q`;
-    and `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`.
+    `representatives`, the `set` that represents each row of `terms`, or each row of the nodes in `keys`;
+    `module_traits`, each module's strongest trait: `node`, `trait`, `contrast`, `effect`, `r2` and `trait_q`;
+    `module_hazards`: `node`, `outcome`, `hazard_ratio`, `lower`, `upper`, `hazard_q` and, up to 1,000 samples,
+    `p_random`. With no trait or no outcome, those two have only an empty `node`.
     """
 
     @abc.abstractmethod

@@ -16,6 +16,10 @@ It also has the members of \code{\link{cleanclust_result}}, \code{\link{cleanclu
 \item{\code{x$modules}}{The topmost clusters that survive pruning and pass the permutations, best first, each node once.
 
 Columns: node, collection, size; the best set's set_id, name, overlap, q and score; module_q (with permutations), correlation (the mean over its pairs of genes), label, and core and genes as ids.}
+\item{\code{x$module_traits}}{\verb{modules}, each with its strongest trait and its hazard ratio, where the dataset has those.
+
+It adds trait, contrast, effect, r2 and trait_q, as \verb{traits} gives them; and outcome, hazard_ratio (per standard deviation), lower, upper, hazard_q and, up to 1,000 samples, p_random, as \verb{prognosis} does.}
+\item{\code{x$module_notes}}{Why \verb{module_traits} lacks the traits or the hazard ratios of a dataset that seems to have them.}
 \item{\code{x$nodes}}{Each cluster by collection: node, collection, size, tested (genes), score, pruned and module.}
 \item{\code{x$terms(node)}}{One cluster's sets with q under the cutoff, best first, with the columns of \verb{enrich}.}
 \item{\code{x$cluster(node)}}{The rows of \verb{genes} under any node.}

@@ -1,6 +1,8 @@
 """What an RPC's function is given, and the helpers that most of them need."""
 
+import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -12,7 +14,7 @@ from cleanclust.errors import InvalidInput, PermissionDenied
 from cleanclust_ingest.species import taxon_of
 
 from ..inputs.request import Inputs
-from ..jobs.job_work import Resources
+from ..jobs.job_work import JobWork, Resources
 from ..jobs.queue import JobQueue
 from ..parameters import M, validated
 from ..store.owners import named
@@ -46,6 +48,12 @@ class Call:
 
     def inputs(self, pin: Sequence[str] = ()) -> Inputs:
         return Inputs(self.store, self.service.resources.settings.limits, pin)
+
+    def work(self, inputs: Inputs) -> closing[JobWork]:
+        """A job's workers and memory, for a `with` block. The work stops when the caller leaves."""
+        stop = threading.Event()
+        self.context.add_callback(stop.set)
+        return closing(JobWork(self.service.resources, inputs, self.user.name, False, stop))
 
 
 def parameters(model: type[M], request: Message) -> M:

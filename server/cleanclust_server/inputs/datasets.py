@@ -101,7 +101,8 @@ class StoredDataset:
         """The gene of each row. A score has none, whatever it is called."""
         if self.scale == "scores":
             ids = self.table("rows").index.to_numpy(object)
-            return Mapped(ids, *np.full((2, len(ids)), None), np.full(len(ids), "score", object), {})
+            none = np.full(len(ids), None)
+            return Mapped(ids, none, none, np.full(len(ids), "score", object), {})
         return self.genes.store.cache.get(
             ("dataset genes", self.release.id, self.genes.key),
             lambda: map_rows(self.genes.mapper, self.table("rows")["gene"], self.release.summary["probes"]),

@@ -165,6 +165,7 @@ class ChosenSets:
         at_home = replace(stored, genes=through.source, orthologs=None).load()[0] if through else collection
         # A module's number says nothing, and its label is the name that it has everywhere.
         ids = collection.names if isinstance(stored.origin, StoredResult) else collection.set_ids
+        ids = np.where(pd.isna(ids) | (ids == ""), collection.set_ids, ids)
         sets = _described(ids, stored.name, collection.set_ids, collection.names, at_home.sizes)
         return _Part(sets, self._on_rows(collection, rows), notes)
 

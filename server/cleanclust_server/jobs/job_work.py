@@ -4,13 +4,15 @@ import shutil
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
+
+import pandas as pd
 
 from cleanclust.errors import Cancelled
 from cleanclust_ingest.tabular.allowance import granted_by
@@ -107,6 +109,18 @@ class JobWork(UploadReading):
         if id is None:
             [id] = self.store.save(self.perform(task, resolved, inputs), self.user)
         return self._inputs.result(id, role=role)
+
+    def unstored(self, task: Task[Any]) -> Mapping[str, pd.DataFrame]:
+        """The tables of another analysis, which leaves nothing in the store."""
+        inputs = Inputs(self.store, self.settings.limits, self._inputs.pin, self._inputs.as_of)
+        resolved = task.admitted(inputs)
+
+        def tables() -> Mapping[str, pd.DataFrame]:
+            made = task.run(resolved, self)
+            assert isinstance(made, NewResult)
+            return made.tables
+
+        return self.store.cache.get(("unstored", task.key(inputs), *inputs.all_ids()), tables)
 
     def perform(self, task: Task[Any], resolved: Any, inputs: Inputs) -> list[PendingResult | PendingRelease]:
         """Run a task, and make what it returns ready to be stored."""

@@ -15,7 +15,6 @@ from cleanclust.contract import file_stem, job_methods, kind_of, method_of
 from cleanclust.errors import NotFound
 from cleanclust.v1 import common_pb2
 
-from ..analysis.work import Work
 from ..fingerprint import BUILD
 from ..inputs.request import Inputs, StoredResult
 from ..parameters import Model, validated
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 
 Resolved = TypeVar("Resolved")
 # Makes a table from a stored result, for some keys.
-Derivation = Callable[[StoredResult, Sequence[str], Work], pd.DataFrame]
+Derivation = Callable[[StoredResult, Sequence[str], "JobWork"], pd.DataFrame]
 
 
 class JobOptions(Model):
@@ -114,7 +113,7 @@ def new_task(kind: str, **parameters: Any) -> Task[Any]:
     return validated(task_type(kind), parameters)
 
 
-def derived_table(result: StoredResult, name: str, keys: Sequence[str], work: Work) -> pd.DataFrame:
+def derived_table(result: StoredResult, name: str, keys: Sequence[str], work: "JobWork") -> pd.DataFrame:
     derived = task_type(result.record.kind).derived
     if name not in derived:
         raise NotFound(f"{result.id} has no table {name!r}. It has: {', '.join([*result, *derived])}.")

@@ -4,7 +4,7 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ...lab import Lab
     from ...results.scores import Scores
 
-_MODULES_SHOWN = 12
+_MODULES_SHOWN, _PREDICTORS_SHOWN = 12, 5
 
 
 @app.command()
@@ -29,7 +29,8 @@ _MODULES_SHOWN = 12
 def demo(folder: Path) -> None:
     """Analyse a real breast cancer cohort, with no network.
 
-    Finds what its gene clusters do, groups its patients, tests their survival, and writes reports.
+    Finds what its gene clusters do, groups its patients, tests which groups and modules predict relapse, and
+    writes reports.
     """
     from ... import connect
     from ...demo import load
@@ -47,6 +48,7 @@ def demo(folder: Path) -> None:
         scores = lab.clean(lab.cluster("unc"), sets=["go:bp"])
         _show_modules(scores)
         reports = [scores.report(folder / "report.html"), _show_subtypes(lab, folder)]
+        _show_prognosis(lab, scores)
 
     click.echo(f"\nOpen {reports[0]} to explore the clusters, and {reports[1]} for the patient groups.")
     click.echo(f"Then try: cleanclust clean unc --sets go:cc --store {shlex.quote(str(store))}")
@@ -77,6 +79,32 @@ def _show_subtypes(lab: "Lab", folder: Path) -> Path:
         f"\nRelapse-free survival by group: log-rank p = {fit.logrank_p:.2g}, Cox p = {fit.cox_p:.2g}."
     )
     return fit.report(folder / "subtypes.html")
+
+
+def _show_prognosis(lab: "Lab", scores: "Scores") -> None:
+    modules = scores.module_traits
+    _heading("Which modules predict relapse")
+    best = modules.sort_values(["p_random", "hazard_q"]).head(_PREDICTORS_SHOWN)
+    rows = [
+        [m["label"], round(m["hazard_ratio"], 2), _limits(m), float(f"{m['p_random']:.2g}")]
+        for m in best.to_dict("records")
+    ]
+    click.echo(aligned(["module", "hazard ratio", "95% limits", "p against random sets"], rows))
+    module = modules[modules["name"].str.contains("cell cycle")].to_dict("records")[0]
+    level = lab.score_samples("unc", sets=scores).expression.loc[module["label"]]
+    ranked = lab.dataset("unc").clinical["event"][level.sort_values().index]
+    third = len(ranked) // 3
+    click.echo(
+        f"\nThe proliferation module is {module['label']}. Of the {third} patients with its lowest\n"
+        f"scores {ranked.head(third).sum():.0f} relapsed, and of the {third} with its highest "
+        f"{ranked.tail(third).sum():.0f}. Each standard deviation multiplies the hazard\n"
+        f"by {module['hazard_ratio']:.2f} ({_limits(module)}), and {module['p_random']:.1%} of random sets "
+        "of its size predict relapse as well."
+    )
+
+
+def _limits(module: dict[Any, Any]) -> str:
+    return f"{module['lower']:.2f} to {module['upper']:.2f}"
 
 
 def _heading(text: str) -> None:

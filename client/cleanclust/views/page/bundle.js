@@ -219,9 +219,9 @@ var Table = class _Table {
   }
   sortBy(column) {
     const bestFirst = LOWEST_FIRST.includes(column.format) ? 1 : -1;
-    const direction = this.sorting?.column === column ? -this.sorting.direction : bestFirst;
-    this.sorting = { column, direction };
-    const ascending = direction > 0 !== (column.format === "score");
+    const direction2 = this.sorting?.column === column ? -this.sorting.direction : bestFirst;
+    this.sorting = { column, direction: direction2 };
+    const ascending = direction2 > 0 !== (column.format === "score");
     for (const heading of this.headings) heading.ariaSort = null;
     this.headings[this.columns.indexOf(column)].ariaSort = ascending ? "ascending" : "descending";
     this.show();
@@ -243,9 +243,9 @@ function plainCell({ value, format, links }, row) {
   const parts = links?.[row] ? [link(text, links[row])] : text.length < 200 ? breakable(text) : [text];
   return element("div", { className: "long", title: text }, ...parts);
 }
-function sorted(rows, { column, direction }) {
+function sorted(rows, { column, direction: direction2 }) {
   const compare = column.format === "text" ? COLLATOR.compare : (a, b) => a - b;
-  return rows.map((row) => ({ row, key: column.value(row) })).sort((a, b) => isMissing(a.key) - isMissing(b.key) || direction * compare(a.key, b.key)).map(({ row }) => row);
+  return rows.map((row) => ({ row, key: column.value(row) })).sort((a, b) => isMissing(a.key) - isMissing(b.key) || direction2 * compare(a.key, b.key)).map(({ row }) => row);
 }
 
 // client/cleanclust/views/page/cards.js
@@ -1166,6 +1166,10 @@ function followKeys(selection, { tree, enrichment }) {
 
 // client/cleanclust/views/page/modules.js
 var CORE_SHOWN = 6;
+function direction(effect, contrast) {
+  if (contrast === "per unit") return effect > 0 ? "rises with it" : "falls with it";
+  return `${effect > 0 ? "higher" : "lower"} in ${contrast}`;
+}
 function attachModules(selection, { tree, genes, enrichment }) {
   const { modules, collections, sets } = enrichment;
   const columns = [
@@ -1184,6 +1188,34 @@ function attachModules(selection, { tree, genes, enrichment }) {
       help: "The false discovery rate of the module, against shuffled gene ids. This is the one to quote.",
       format: "probability",
       value: (module) => module.module_q
+    },
+    {
+      label: "Follows",
+      help: "The clinical column that its mean score follows most surely, the share of variance explained, and q over all modules and columns",
+      format: "text",
+      value: (module) => module.trait && `${module.trait}${module.trait_q > 0.05 ? " (not significant)" : ""}`,
+      cell: ({ trait, contrast, effect, r2, trait_q }) => trait ? [
+        element(trait_q > 0.05 ? "small" : "div", {}, trait_q > 0.05 ? `${trait} (not significant)` : trait),
+        element("small", { className: "line" }, direction(effect, contrast)),
+        element("small", { className: "line" }, `r\xB2 ${r2.toFixed(2)}, q ${formatted(trait_q, "probability")}`)
+      ] : []
+    },
+    {
+      label: "Hazard ratio",
+      help: `Of ${modules.find((module) => module.outcome)?.outcome}, per standard deviation of its mean score, with 95% limits and q`,
+      format: "hundredths",
+      value: (module) => module.hazard_ratio,
+      cell: ({ hazard_ratio, lower, upper, hazard_q }) => hazard_ratio ? [
+        element("div", {}, hazard_ratio.toFixed(2)),
+        element("small", { className: "line" }, `${lower.toFixed(2)} to ${upper.toFixed(2)}`),
+        element("small", { className: "line" }, `q ${formatted(hazard_q, "probability")}`)
+      ] : []
+    },
+    {
+      label: "p random",
+      help: "The share of random sets of its size that predict the outcome as well. Many do, so quote this with the ratio.",
+      format: "probability",
+      value: (module) => module.p_random
     },
     {
       label: "Core genes",
@@ -1207,7 +1239,7 @@ function attachModules(selection, { tree, genes, enrichment }) {
       format: "text",
       value: (m) => `${tree.numbers[m.node]}`
     }
-  ].filter(({ value }) => modules.some((module) => ![null, ""].includes(value(module))));
+  ].filter(({ value }) => modules.some((module) => ![void 0, null, ""].includes(value(module))));
   const table = new Table(byId("modules"), columns, {
     pick: (module) => {
       selection.goToModule(module);

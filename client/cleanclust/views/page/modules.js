@@ -1,9 +1,15 @@
 // The table that a CLEAN report opens on.
 
 import { breakable, byId, element, link, swatch } from "./dom.js";
+import { formatted } from "./format.js";
 import { Table } from "./table.js";
 
 const CORE_SHOWN = 6;
+
+function direction(effect, contrast) {
+  if (contrast === "per unit") return effect > 0 ? "rises with it" : "falls with it";
+  return `${effect > 0 ? "higher" : "lower"} in ${contrast}`;
+}
 
 export function attachModules(selection, { tree, genes, enrichment }) {
   const { modules, collections, sets } = enrichment;
@@ -23,6 +29,40 @@ export function attachModules(selection, { tree, genes, enrichment }) {
       help: "The false discovery rate of the module, against shuffled gene ids. This is the one to quote.",
       format: "probability",
       value: (module) => module.module_q,
+    },
+    {
+      label: "Follows",
+      help: "The clinical column that its mean score follows most surely, the share of variance explained, and q over all modules and columns",
+      format: "text",
+      value: (module) => module.trait && `${module.trait}${module.trait_q > 0.05 ? " (not significant)" : ""}`,
+      cell: ({ trait, contrast, effect, r2, trait_q }) =>
+        trait
+          ? [
+              element(trait_q > 0.05 ? "small" : "div", {}, trait_q > 0.05 ? `${trait} (not significant)` : trait),
+              element("small", { className: "line" }, direction(effect, contrast)),
+              element("small", { className: "line" }, `r² ${r2.toFixed(2)}, q ${formatted(trait_q, "probability")}`),
+            ]
+          : [],
+    },
+    {
+      label: "Hazard ratio",
+      help: `Of ${modules.find((module) => module.outcome)?.outcome}, per standard deviation of its mean score, with 95% limits and q`,
+      format: "hundredths",
+      value: (module) => module.hazard_ratio,
+      cell: ({ hazard_ratio, lower, upper, hazard_q }) =>
+        hazard_ratio
+          ? [
+              element("div", {}, hazard_ratio.toFixed(2)),
+              element("small", { className: "line" }, `${lower.toFixed(2)} to ${upper.toFixed(2)}`),
+              element("small", { className: "line" }, `q ${formatted(hazard_q, "probability")}`),
+            ]
+          : [],
+    },
+    {
+      label: "p random",
+      help: "The share of random sets of its size that predict the outcome as well. Many do, so quote this with the ratio.",
+      format: "probability",
+      value: (module) => module.p_random,
     },
     {
       label: "Core genes",
@@ -47,7 +87,7 @@ export function attachModules(selection, { tree, genes, enrichment }) {
       format: "text",
       value: (m) => `${tree.numbers[m.node]}`,
     },
-  ].filter(({ value }) => modules.some((module) => ![null, ""].includes(value(module))));
+  ].filter(({ value }) => modules.some((module) => ![undefined, null, ""].includes(value(module))));
   const table = new Table(byId("modules"), columns, {
     pick: (module) => {
       selection.goToModule(module);

@@ -53,6 +53,7 @@ class ScoresView(View[Scores]):
         page = Page(title, self.finding, headlines | sizes(heat), warnings)
         if len(modules):
             remark = "Clusters whose function is clearest. Click one to see it."
+            remark = " ".join([remark, *scores.module_notes])
             answer = card("Modules", remark, '<div class="rows" id="modules"></div>', _FILTER)
         else:
             enriched = f"is enriched for any set at q < {scores.max_q:g}"
@@ -206,6 +207,9 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
     urls = texts(found["url"]) if "url" in found else [""] * len(found)
     naming = scores.nodes.query("module").groupby("node")["collection"].agg(list)
 
+    linked = scores.module_traits.drop(columns=scores.modules.columns.drop("node")).drop_duplicates("node")
+    links = linked.astype(object).where(linked.notna(), None).set_index("node").to_dict("index")
+
     def module(node: int, row: dict[Any, Any]) -> dict[str, Any]:
         place = scores.collections.index(row["collection"])
         tested = term_sets[first[node] : first[node + 1]]
@@ -217,6 +221,7 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
             "sets": own[:_SETS_PER_MODULE],
             "core": heat.genes.index.get_indexer(row["core"]).tolist(),
             **{name: row.get(name) for name in ("label", "score", "module_q", "correlation")},
+            **links[row["node"]],
         }
 
     least, most = scores.parameters["cluster_size"]

@@ -38,6 +38,7 @@ from ...jobs.task import Task
 from ...parameters import validated
 from ...store.results import NewResult
 from .facts import clean_facts
+from .module_links import module_hazards, module_traits
 from .modules import module_table
 from .redundant_terms import term_representatives
 from .tables import Clusters, cluster_tables, clusters_of, gene_table, score_columns
@@ -74,7 +75,12 @@ def _chance_calls(result: StoredResult, seed: Sequence[str], work: Work) -> pd.D
 
 class Clean(SetTests, Task[_Resolved]):
     message = pb.CleanRequest
-    derived = {"chance": _chance_calls, "representatives": term_representatives}
+    derived = {
+        "chance": _chance_calls,
+        "representatives": term_representatives,
+        "module_traits": module_traits,
+        "module_hazards": module_hazards,
+    }
 
     clustering: str
     permutations: int

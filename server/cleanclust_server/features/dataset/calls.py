@@ -1,6 +1,5 @@
 """DatasetService, less its jobs."""
 
-import threading
 from contextlib import suppress
 from itertools import islice
 
@@ -27,7 +26,7 @@ _LEFT_OUT = {"annotation_columns", "clinical_columns", "counter_rows", "empty_sa
 
 def preview_dataset(call: Call, request: pb.PreviewDatasetRequest) -> pb.PreviewDatasetResponse:
     task, reply = parameters(ImportDataset, request.request), pb.PreviewDatasetResponse()
-    resources, inputs, stop = call.service.resources, call.inputs(task.options.pin), threading.Event()
+    resources, inputs = call.service.resources, call.inputs(task.options.pin)
     genes = task.resolve(inputs)
 
     def seen(read: Expression, mapped: Mapped, notes: list[Note]) -> None:
@@ -46,10 +45,8 @@ def preview_dataset(call: Call, request: pb.PreviewDatasetRequest) -> pb.Preview
             )
         )
 
-    call.context.add_callback(stop.set)
-    work = JobWork(resources, inputs, call.user.name, False, stop)
     try:
-        with granted_by(work.grant):
+        with call.work(inputs) as work, granted_by(work.grant):
             try:
                 [release] = task.run(genes, work, seen)
                 del reply.notes[:]
@@ -59,7 +56,6 @@ def preview_dataset(call: Call, request: pb.PreviewDatasetRequest) -> pb.Preview
                 reply.refusal, reply.refusal_reason = str(refusal), refusal.reason
                 reply.first_rows.extend([] if reply.rows else _first_rows(task.expression, work))
     finally:
-        work.close()
         for file in filter(None, (task.expression, task.probes, *task.clinical)):
             with suppress(NotFound):
                 resources.uploads.path(file).unlink()

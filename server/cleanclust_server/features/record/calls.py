@@ -15,7 +15,6 @@ from cleanclust.v1 import record_pb2 as pb
 from cleanclust.wire import encode_table
 from cleanclust_ingest.species import species_name
 
-from ...analysis.work import SERIAL
 from ...calls.call import Call, named_taxon, page, page_of, require_owner
 from ...calls.messages import release_message, result_message
 from ...calls.result_names import result_id
@@ -191,7 +190,8 @@ def _whole_table(call: Call, request: pb.ReadTableRequest) -> pd.DataFrame:
     id = result_id(call, request.id)
     if request.table in store.table_names(id) or not store.table_names(id):
         return store.table(id, request.table)
-    return derived_table(StoredResult(store, store.result(id)), request.table, request.keys, SERIAL)
+    with call.work(call.inputs()) as work:
+        return derived_table(StoredResult(store, store.result(id)), request.table, request.keys, work)
 
 
 def _change_label(call: Call, label: str, target: labels.Label | None) -> None:

@@ -84,7 +84,7 @@ class ScoreSamples(SetChoice, Task[Resolved]):
         gaps = np.isnan(tables["expression"].to_numpy())
         what = "Samples that lack a score, having no value for a set's genes"
         notes += counted("scores_missing", what, tables["expression"].columns[gaps.any(axis=0)])
-        summary = {
+        summary: dict[str, object] = {
             "rows": len(ids),
             "samples": samples,
             "fields": parent.summary["fields"],
