@@ -39,5 +39,7 @@ def gene_set(id: str, collection: str, species: str | int) -> str:
 
 def here(endpoint: str = "", /, **changes: Any) -> str:
     """This page's address, or another's with its arguments, with some of them changed."""
-    given = {name: values for name, values in request.args.lists() if name.isalpha() and name != "endpoint"}
+    given: dict[str, Any] = {
+        name: values for name, values in request.args.lists() if name.isalpha() and name != "endpoint"
+    }
     return url_for(endpoint or str(request.endpoint), **given | (request.view_args or {}) | changes)

@@ -1,6 +1,7 @@
 """Puts the portal together: its pages, the guards around each request, and what a failure shows."""
 
 import logging
+import mimetypes
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -59,6 +60,7 @@ class _Request(Request):
 
 def create_app(visits: Visits, names: Sequence[str], port: int, secure: bool) -> Flask:
     """`names` are the hosts that a browser may ask for, besides loopback. `secure` means TLS."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows may call it plain text, which no browser runs.
     app = Flask(__name__)
     app.request_class = _Request
     app.logger.handlers = [logging.StreamHandler()]  # Flask's own would write to the standard output here.

@@ -27,7 +27,7 @@ class KeptFiles:
 
     def receive(self, name: str) -> IO[bytes]:
         """A new file to write to. Its key is the last part of its `name`."""
-        self.folder.mkdir(mode=0o700, exist_ok=True)
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         key = secrets.token_hex(12)
         stream = (self.folder / key).open("wb+")
         self._files[key] = KeptFile(key, PureWindowsPath(name).name, self.folder / key)

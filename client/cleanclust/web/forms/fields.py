@@ -58,8 +58,6 @@ def _fields(message: Any, outer: str = "") -> Iterator[Field]:
     for name, option in options_of(message).items():
         if option.field.message_type is common_pb2.JobOptions.DESCRIPTOR:
             continue
-        if option.is_file and option.rule.part_of:  # A table that only a program makes.
-            continue
         if not (inner := _inner(option)):
             own = outer if outer and name == "name" else name
             yield Field(own, option, option.repeated, option.rule.required, outer)

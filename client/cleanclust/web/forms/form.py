@@ -74,6 +74,10 @@ class Form:
             inputs = provided_by("dataset" if "@" in subject else catalog.result(subject).kind)
             if taker := analysis.field_for(inputs):
                 values[taker.name] = subject
+                first = next(iter(analysis.fields.values()))
+                # A result's own dataset is the likeliest for an analysis that starts from one.
+                if "@" not in subject and first is not taker and "dataset" in first.rule.names:
+                    values.setlist(first.name, wording.datasets_of(catalog.result(subject)))
         return cls(analysis, values)
 
     @classmethod
@@ -189,7 +193,10 @@ class Form:
         spare = one.name == "by" and any(
             "sample groups" in other.rule.names and self._texts(other) for other in self.fields.values()
         )
-        unused = spare or bool(one.rule.part_of) or ("outcome" in one.rule.names and not offered)
+        whole = self.fields.get(one.rule.part_of)
+        # A dataset or a file is offered beside the one result that it could stand in for.
+        instead = whole and not (whole.many or self._texts(whole)) and (one.rule.names or one.option.is_file)
+        unused = spare or bool(whole and not instead) or ("outcome" in one.rule.names and not offered)
         return Control(
             one,
             "text" if "outcome" in one.rule.names and not offered else widget,

@@ -57,8 +57,7 @@ def search() -> Any:
 def shared(name: str) -> Any:
     if not name.endswith((".css", ".js")):
         raise NotFound("There is no such file.")
-    kind = "text/css" if name.endswith(".css") else "text/javascript"
-    return send_from_directory(Path(views.__file__).with_name("page"), name, mimetype=kind)
+    return send_from_directory(Path(views.__file__).with_name("page"), name)
 
 
 def _genes(words: str, species: str) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Starting a job from its form, and following it."""
 
+import hashlib
 import secrets
 from typing import Any
 
@@ -37,7 +38,8 @@ def new(kind: str) -> Any:
         if action == "preview" and isinstance(asked, dataset_pb2.ImportDatasetRequest):
             return _previewed(form, asked)
         # A second click on the button gets the first one's job.
-        asked.options.request_id = request.form.get("_request", "")
+        if shown := request.form.get("_request"):
+            asked.options.request_id = hashlib.sha256(f"{shown} {asked}".encode()).hexdigest()
         job = me().visit.connection.call(asked).job
     except USERS_ERRORS as error:
         form.fail(error)
