@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import cleanclust
-from tests.views.names import FORMULA, MATHS, SCRIPT
+from tests.views.names import FORMULA, LONG_COLUMN, LONG_GROUPS, MATHS, SCRIPT
 
 GENES = [SCRIPT, FORMULA, MATHS, *(f"g{number}" for number in range(3, 300))]
 SAMPLES = [SCRIPT, FORMULA, MATHS, *(f"s{number}" for number in range(3, 40))]
@@ -89,6 +89,20 @@ def sweep(studio):
 
 
 @pytest.fixture(scope="package")
+def long_names(studio):
+    """Named subtypes of a cohort in which samples, groups and columns differ only late in their names."""
+    values, clinical = cohort(2)
+    samples = [f"Patient_{row // 2:02}_{('pre', 'post')[row % 2]}" for row in range(40)]
+    clinical = clinical[["time", "event"]].set_axis(samples)
+    clinical[LONG_COLUMN] = np.resize(["Her2", "LumA", "LumB"], 40)
+    clinical["batch"] = np.resize([20240115, 20240116], 40)
+    studio.import_dataset("long", values.set_axis(samples, axis=1), species="human", clinical=clinical)
+    return studio.name_groups(
+        studio.subtypes("long", count=100, k=2, stability=True), dict(enumerate(LONG_GROUPS, 1))
+    )
+
+
+@pytest.fixture(scope="package")
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium on the path")
@@ -96,10 +110,22 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="package")
+def report_of(tmp_path_factory):
+    """The file of a result's report, which is written once."""
+    folder = tmp_path_factory.mktemp("reports")
+
+    def written(result):
+        path = folder / f"{result.id}.html"
+        return path if path.exists() else result.report(path)
+
+    return written
+
+
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(browser, report_of):
     """Opens a result's report. The test fails if the page logs anything or asks the network for anything."""
-    page = browser.new_page(viewport={"width": 1366, "height": 720}, reduced_motion="reduce")
+    page = browser.new_page(viewport={"width": 1366, "height": 720}, reduced_motion="reduce", has_touch=True)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.set_default_timeout(15_000)
     trouble = []
@@ -110,7 +136,7 @@ def opened(browser, tmp_path):
 
     def open_report(result, fragment=""):
         page.goto("about:blank")
-        page.goto(result.report(tmp_path / "report.html").as_uri() + fragment)
+        page.goto(report_of(result).as_uri() + fragment)
         page.wait_for_selector("body[aria-busy=false]")
         return page
 

@@ -35,8 +35,9 @@ def test_parquet_is_the_table_and_tsv_differs_only_by_defusing_formulas(scores, 
 
 def test_a_workbook_holds_names_as_text_and_numbers_as_numbers(scores, tmp_path):
     book = openpyxl.load_workbook(scores.export(tmp_path / "a.xlsx"))
-    assert book.sheetnames == ["modules", "genes", "about"]
+    assert book.sheetnames == ["modules", "genes", "terms", "universes", "summary", "methods", "about"]
     assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+    assert book["terms"].max_row - 1 == sum(len(scores.terms(node)) for node in scores.modules["node"])
     header, *rows = book["genes"].values
     genes = pd.DataFrame(rows, columns=header).set_index("id")
     assert genes.index.tolist() == scores.genes.index.tolist()
@@ -51,6 +52,16 @@ def test_every_table_of_every_result_exports(scores, fit, groups, sweep, compari
             text = pd.read_csv(result.export(tmp_path / "a.tsv", table), sep="\t")
             assert text.shape == pd.read_parquet(result.export(tmp_path / "a.parquet", table)).shape
             assert table == "at_risk" or len(text) == len(result.read(table))  # that one is made wide
+
+
+def test_workbooks_hold_the_tests_of_survival(studio, groups, fit, tmp_path):
+    book = openpyxl.load_workbook(fit.export(tmp_path / "a.xlsx"))
+    assert dict(book["summary"].values)["logrank_p"] == pytest.approx(fit.logrank_p)
+    validation = studio.validate(groups, "second", time="time", event="event")
+    book = openpyxl.load_workbook(validation.export(tmp_path / "a.xlsx"))
+    assert dict(book["summary"].values)["outcome_p"] == validation.outcome_p
+    assert dict(book["survival tests"].values)["cox_p"] == pytest.approx(validation.survival.cox_p)
+    assert book["survival curves"].max_row == len(validation.survival.curves) + 1
 
 
 def test_modules_export_as_sets_that_import(studio, scores, tmp_path):

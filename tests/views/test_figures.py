@@ -40,7 +40,17 @@ def test_a_modules_heat_map_holds_its_values_under_its_names(scores, tmp_path):
     assert [label.get_text() for label in axes.get_yticklabels() if label.get_text()[0] == "g"] == [
         gene for gene in genes if gene[0] == "g"
     ]
-    assert {MATHS, FORMULA, f"{SCRIPT[:17]}…"} <= words(tmp_path / "module.svg")
+    assert {MATHS, FORMULA, f"{SCRIPT[:13]}…{SCRIPT[-8:]}"} <= words(tmp_path / "module.svg")
+
+
+def test_the_whole_heat_map_names_modules_and_chosen_genes(scores, tmp_path):
+    texts = [text.get_text().replace("\n", " ") for text in scores.plot(genes=["g77", "g200"]).axes[0].texts]
+    assert len(texts) == len(scores.modules) + 2
+    assert {"g77", "g200", *scores.modules["label"][scores.modules["label"].str.match("process")]} <= set(
+        texts
+    )
+    with pytest.raises(InvalidInput, match="'ESR1' is not among the rows"):
+        scores.plot(genes="ESR1")
 
 
 def test_the_stability_figures_show_their_tables(groups):

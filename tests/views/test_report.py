@@ -13,44 +13,7 @@ from scipy.cluster.hierarchy import leaves_list, to_tree
 
 from cleanclust.views.subjects.clustering import ClusteringView
 from tests.views.names import FORMULA, MATHS, SCRIPT
-
-READ_TABLE = """async (holder) => {
-    for (let rows = -1; rows < holder.querySelectorAll("tr").length; ) {
-        rows = holder.querySelectorAll("tr").length;
-        holder.scrollTop = holder.scrollHeight;
-        holder.dispatchEvent(new Event("scroll"));
-    }
-    const texts = (row) => [...row.cells].map((cell) => cell.innerText.trim());
-    return [...holder.querySelectorAll("tr")].map(texts);
-}"""
-# Moves the pointer over a grid, and reads the tooltip and the pixel under each point.
-PROBE = """(figure, points) => points.map(([across, down]) => {
-    const box = figure.getBoundingClientRect();
-    const [x, y] = [Math.round(box.width * across), Math.round(box.height * down)];
-    const at = { clientX: box.x + x + 0.5, clientY: box.y + y + 0.5 };
-    figure.dispatchEvent(new PointerEvent("pointermove", at));
-    const tip = document.getElementById("tooltip");
-    const facts = [...tip.querySelectorAll("dt")].map((dt) => [dt.textContent, dt.nextSibling.textContent]);
-    const pixel = new OffscreenCanvas(1, 1).getContext("2d");
-    pixel.drawImage(figure.firstElementChild, -x, -y);
-    const [red, , blue] = pixel.getImageData(0, 0, 1, 1).data;
-    const title = tip.hidden ? "" : tip.firstChild.textContent;
-    return { ...at, ...Object.fromEntries(facts), title, redness: red - blue };
-})"""
-
-
-def shown(page, table):
-    header, *rows = page.locator(f"#{table}").evaluate(READ_TABLE)
-    return pd.DataFrame(rows, columns=header)
-
-
-def probed(page, across, down):
-    page.locator("#explorer").scroll_into_view_if_needed()
-    return pd.DataFrame(page.locator("#figure").evaluate(PROBE, [[x, y] for x in across for y in down]))
-
-
-def cells(page):
-    return probed(page, np.linspace(0.35, 0.75, 12), np.linspace(0.25, 0.8, 12)).dropna(subset="Value")
+from tests.views.pages import cells, probed, shown
 
 
 def selected(page):
@@ -59,9 +22,11 @@ def selected(page):
 
 def assert_lists_terms(page, terms):
     table = shown(page, "terms")
-    table.index = table["Set"].str.split(" · ").str[-1]
+    table.index = table["Set"].str.split(" · ").str[-1].str.split("\n").str[0]
     assert sorted(table.index) == sorted(terms["set_id"])
-    assert table["q"].astype(float).is_monotonic_increasing
+    repeats = table["Set"].str.contains("\nlike ")
+    assert repeats.is_monotonic_increasing
+    assert table["q"][~repeats].astype(float).is_monotonic_increasing
     table = table.loc[terms["set_id"]]
     assert table["Set"].str.split("\n").str[0].tolist() == terms["name"].tolist()
     assert table["Genes"].tolist() == [
@@ -225,15 +190,17 @@ def test_keys_walk_the_tree_and_the_address_keeps_the_selection(opened, scores):
     module = scores.modules.iloc[1]
     expect(page.locator("#branch")).to_have_text(f"Branch {module['node']}")
     expect(page.locator("#terms .picked")).to_contain_text(module["set_id"])
-    expect(opened(scores, "#node=x&set=%&gene=none").locator("#branch")).to_have_text("Whole tree")
+    expect(page.locator("#notice")).to_be_hidden()
+    expect(opened(scores, "#node=9999&set=%&gene=none").locator("#branch")).to_have_text("Whole tree")
+    expect(page.locator("#notice")).to_contain_text("node 9999 and set % and gene none")
 
 
 def test_a_flat_partition_shows_each_cluster_with_its_own_sets(opened, flat_scores):
     page, module = opened(flat_scores), flat_scores.modules.iloc[0]
     page.locator("#inner-modules tbody td").nth(1).click()
-    expect(page.locator("#branch")).to_have_text(
-        f"Cluster {flat_scores.clustering.labels[module['genes'][0]]}"
-    )
+    label = flat_scores.clustering.labels[module["genes"][0]]
+    expect(page.locator("#branch")).to_have_text(f"Cluster {module['node']}: {label}")
+    assert f"#node={module['node']}&" in page.url
     assert_lists_terms(page, flat_scores.terms(module["node"]))
     assert set(cells(page)["title"]) <= set(module["genes"])
 
@@ -262,18 +229,23 @@ def test_survival_shows_its_tests_and_the_samples_by_group(opened, fit, groups):
     z = (values - values.mean()) / values.std()
     right = [z.loc[place] for place in zip(seen["Sample"], seen["title"], strict=True)]
     np.testing.assert_allclose(seen["Value"].astype(float), right, atol=0.0051)
+    assert "survival (columns time and event, unit not stated)" in page.inner_text("header p")
     assert shown(opened(groups), "groups")["Samples"].astype(int).tolist() == groups.groups["size"].tolist()
 
 
 def test_a_validation_shows_the_tests_of_the_second_cohort(opened, studio, groups):
     validation = studio.validate(groups, "second", time="time", event="event")
     page = opened(validation)
-    assert page.locator("h1").inner_text().startswith("second@1")
+    assert "first@1 held in second@1" in page.inner_text("header p")
+    table, earlier = shown(page, "cohorts"), studio.survival(groups, time="time", event="event")
+    assert table["Samples in first@1"].astype(int).tolist() == groups.groups["size"].tolist()
+    assert table["Events in first@1"].astype(int).tolist() == earlier.groups["events"].tolist()
+    assert table["Events in second@1"].astype(int).sum() == validation.survival.summary["events"]
     headlines = page.locator(".headlines dd").all_inner_texts()
     assert list(map(float, headlines[:2])) == pytest.approx(
         [validation.fit_p, validation.outcome_p], rel=0.051
     )
-    listed = pd.to_numeric(shown(page, "table-samples")["group"], errors="coerce")
+    listed = pd.to_numeric(shown(page, "samples")["Group"], errors="coerce")
     np.testing.assert_array_equal(listed, validation.labels.astype(float))
 
 
@@ -320,9 +292,9 @@ def test_a_comparison_has_one_heat_map_across_the_cohorts(opened, comparison):
     np.testing.assert_allclose(seen["Value"].astype(float), right, atol=0.0051)
 
 
-def test_any_other_result_shows_its_tables(opened, studio, scores):
+def test_an_enrichment_lists_its_sets(opened, studio, scores):
     found = studio.enrich(scores.modules["genes"].iloc[0], sets=["terms"], background="first")
-    assert shown(opened(found), "table-table")["name"].tolist() == found.table["name"].tolist()
+    assert sorted(shown(opened(found), "sets")["Id"]) == sorted(found.table["set_id"])
 
 
 def test_a_clean_report_loads_no_heavy_library():

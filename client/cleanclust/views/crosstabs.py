@@ -23,11 +23,36 @@ def crosstab_card(page: Page, groups: Grouped) -> str:
         if 1 < levels.nunique() <= max(_MOST_WHOLE_LEVELS, len(labels) // 2):
             counts = pd.crosstab(levels, names)[names.unique()]
             columns: dict[str, Wording] = {"level": f"{name}:text"}
-            columns |= {f"in {group}": f"{'Group ' * group.isdigit()}{group}:count" for group in counts}
+            columns |= {f"in {group}": f"{_heading(group)}:count" for group in counts}
             table = counts.add_prefix("in ").assign(all=counts.sum(axis=1)).reset_index(names="level")
             choices[name] = table, columns | {"all": "All:count"}
     remark = "Samples in each group. A measurement is cut at its quartiles."
     return page.tables("crosstab", "Groups against a clinical column", remark, choices) if choices else ""
+
+
+def table_one_card(page: Page, groups: Grouped) -> str:
+    """Every clinical column by group, with a test of each."""
+    table = groups.table_one()
+    names = [name for name in table if name not in ("variable", "level", "all", "test", "p", "q")]
+    columns: dict[str, Wording] = {
+        "variable": "Column:text",
+        "level": "Level:text",
+        "q": "q:probability",
+        "all": "All:text",
+    }
+    columns |= {name: f"{_heading(name)}:text" for name in names} | {
+        "test": "Test:text",
+        "p": "p:probability",
+    }
+    return (
+        page.table("table-one", "Table 1", "Each clinical column by group.", table, columns)
+        if len(table)
+        else ""
+    )
+
+
+def _heading(group: str) -> str:
+    return f"Group {group}" if group.isdigit() else group
 
 
 def _levels(column: "pd.Series") -> "pd.Series":

@@ -76,7 +76,9 @@ def kaplan_meier(
 def hazard_ratios(ratios: pd.DataFrame, outcome: str) -> Sheet:
     """A forest plot of rows with variable, level, reference, hazard_ratio, lower, upper and p."""
     terms = _terms(ratios)
-    sheet = Sheet(COLUMN * 1.2 + 0.052 * max([16, *map(len, terms)]), 0.85 + 0.24 * len(ratios))
+    sheet = Sheet(
+        COLUMN + 0.052 * max([24, *map(len, "\n".join(terms).split("\n"))]), 0.85 + 0.28 * len(ratios)
+    )
     axes, numbers = sheet.subplots(1, 2, width_ratios=[1.3, 1])
     places = np.arange(len(ratios))
     ratio, lower, upper, p = (_floats(ratios[name]) for name in ("hazard_ratio", "lower", "upper", "p"))
@@ -115,15 +117,15 @@ def _floats(column: "pd.Series") -> np.ndarray:
 
 
 def _terms(ratios: pd.DataFrame) -> list[str]:
-    levels = distinct([*ratios["level"], *ratios["reference"]], 24)
-    variables = distinct(ratios["variable"], 22)
-    return [
-        f"{variable}, per unit"
-        if not level
-        else ("Group " * level.isdigit() if variable == "group" else f"{variable}: ")
-        + f"{level} vs {reference}"
-        for variable, level, reference in zip(variables, levels, levels[len(ratios) :], strict=False)
-    ]
+    """What each ratio compares, on two lines if it is long."""
+    levels = distinct([*ratios["level"], *ratios["reference"]], 34)
+    terms = []
+    for row, (variable, per) in enumerate(zip(distinct(ratios["variable"], 24), ratios["per"], strict=True)):
+        level, reference = levels[row], levels[len(ratios) + row]
+        lead = "Group " * level.isdigit() if variable == "group" else f"{variable}: "
+        gap = "\n" if len(lead + level + reference) > 30 else " "
+        terms.append(f"{lead}{level}{gap}vs {reference}" if level else f"{variable}, per {per}")
+    return terms
 
 
 def _ratio(value: float) -> str:

@@ -53,7 +53,8 @@ export function blank(canvas, { width, height }) {
 
 /**
  * Writes one line and returns its width. A text wider than `width` gives way to its `short` form, which
- * if need be loses its middle. An `upright` line reads from bottom to top.
+ * if need be loses its middle, or with `keepEnd: false` its end.
+ * An `upright` line reads from bottom to top.
  */
 export function write(context, text, x, y, style) {
   const { width, short = text, colour = INK.text, align = "left", size = 11, bold = false, upright = false } = style;
@@ -62,8 +63,8 @@ export function write(context, text, x, y, style) {
   let shown = widthOf(text) > width ? short : text;
   for (let kept = Math.min(short.length, 80); kept > 2 && widthOf(shown) > width; ) {
     kept = Math.min(kept - 1, Math.ceil((kept * width) / widthOf(shown)));
-    const tail = Math.max(1, Math.floor(kept * 0.4));
-    shown = `${short.slice(0, kept - tail).trimEnd()}…${short.slice(-tail)}`;
+    const tail = style.keepEnd === false ? 0 : Math.max(1, Math.floor(kept * 0.4));
+    shown = `${short.slice(0, kept - tail).trimEnd()}…${short.slice(short.length - tail)}`;
   }
   context.save();
   Object.assign(context, { fillStyle: colour, textAlign: align, textBaseline: "middle" });

@@ -21,7 +21,7 @@ export function drawLabels(context, layout, model, selection) {
   box.clip(context, () => {
     for (const gene of rows) if (selection.marked.has(gene)) layout.band(marks, gene, gene + 1).fill(context, ACCENT);
     for (const label of labels) {
-      const { text, short, colour, bold } = appearance(label, model, selection);
+      const { text, keepEnd, colour, bold } = appearance(label, model, selection);
       label.box = new Box(left, label.y - LINE_HEIGHT / 2, box.right - left, LINE_HEIGHT);
       if (label.gene === selection.gene)
         new Box(left - 3, label.box.y, box.width, LINE_HEIGHT).fill(context, "#ffeaa0");
@@ -33,14 +33,14 @@ export function drawLabels(context, layout, model, selection) {
       }
       if (!everyRow) drawLeader(context, marks.right, label.anchor, left - 3, label.y);
       const size = everyRow ? Math.min(12, layout.rowHeight) : 11;
-      write(context, text, left, label.y, { width: label.box.width, short, colour, bold, size });
+      write(context, text, left, label.y, { width: label.box.width, keepEnd, colour, bold, size });
     }
   });
   return labels;
 }
 
 function appearance({ gene, module }, { tree, genes }, selection) {
-  if (module) return { text: module.label, short: module.label.replace(/ \([^(]*\)$/, "") };
+  if (module) return { text: module.label, keepEnd: false };
   const colour = selection.marked.has(gene) ? ACCENT : tree.holds(selection.node, gene) ? INK.text : INK.line;
   return { text: genes.label[gene], colour, bold: gene === selection.gene || selection.marked.has(gene) };
 }

@@ -95,7 +95,12 @@ function makeSetTables(selection, { tree, enrichment }) {
         label: "Set",
         format: "text",
         value: (term) => titled(terms.set[term], sets),
-        cell: (term) => setCell(terms.set[term], enrichment),
+        help: "Those that repeat a better set come last, and name it.",
+        cell: (term) => {
+          const [set, better] = [terms.set[term], terms.representative[term]];
+          const like = better === set ? "" : element("small", { className: "line" }, `like ${sets.name[better]}`);
+          return [...setCell(set, enrichment), like];
+        },
       },
       {
         label: "Genes",

@@ -37,7 +37,7 @@ class CandidatesView(View[Candidates]):
             cohort=table["result"].map(cohorts),
         )
         count, results = found.summary["candidates"], found.summary["results"]
-        where = f" in all {results} results" if results > 1 else ""
+        where = f" in each of {results} results" if results > 1 else ""
         finding = f"No gene lies in a coherent module{where} without being annotated to its function."
         if count:
             finding = (

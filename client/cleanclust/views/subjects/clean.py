@@ -238,7 +238,7 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
         "terms": {
             "first": first,
             "set": term_sets,
-            **{name: terms[name].to_numpy()[best_first] for name in ("overlap", "score")},
+            **{name: terms[name].to_numpy()[best_first] for name in ("overlap", "score", "representative")},
         },
         "modules": list(map(module, tree.drawn(modules["node"]).tolist(), modules.to_dict("records"))),
         "clusterSize": [least, most or tree.leaves],

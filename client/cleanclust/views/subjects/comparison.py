@@ -105,7 +105,7 @@ class ComparisonView(View[Comparison]):
         agreement = f", whose CLEAN scores correlate at {span}" if len(r) else ""
         return (
             f"Of {compared.summary['shared_genes']:,} shared genes, {len(compared.significant()):,} were "
-            f"significant in all {compared.summary['results']} results{agreement}."
+            f"significant in each of the {compared.summary['results']} results{agreement}."
         )
 
     def methods(self) -> str:

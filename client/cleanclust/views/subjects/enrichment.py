@@ -10,8 +10,7 @@ from cleanclust.views import drawing, sets
 from cleanclust.views.columns import Wording, texts
 from cleanclust.views.markup import Page, about_card, figure_card
 from cleanclust.views.numbers import probability
-from cleanclust.views.redundancy import representatives_first
-from cleanclust.views.tables import with_lists_joined
+from cleanclust.views.redundancy import MEANING, representatives_first, represented_by
 from cleanclust.views.view import View
 from cleanclust.views.words import counted, listed
 
@@ -26,7 +25,7 @@ _COLUMNS: dict[str, Wording] = {
     "overlap": "Overlap:count",
     "size": ("Set size:count", "The set's genes in the background."),
     "fold": "Fold:tenths",
-    "representative": "Represented by:text",
+    "representative": ("Represented by:text", MEANING),
     "collection": "Collection:text",
     "set_id": "Id:text",
     "genes": "Genes:text",
@@ -76,7 +75,9 @@ def terms_card(page: Page, title: str, terms: pd.DataFrame, leading: Mapping[str
     """A table with the columns of `enrich`, after the `leading` ones."""
     terms = representatives_first(terms)
     names = list(map(sets.title, texts(terms["set_id"]), texts(terms["name"])))
-    table = with_lists_joined(terms.assign(name=names))
+    table = terms.assign(name=names, genes=terms.get("symbols", terms["genes"]).map(", ".join))
+    if "representative" in terms:
+        table["representative"] = represented_by(terms)
     columns = {name: wording for name, wording in {**leading, **_COLUMNS}.items() if name in table}
     return page.table("sets", title, "", table, columns, {"set_id": sets.links_of(terms)})
 

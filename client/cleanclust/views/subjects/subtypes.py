@@ -10,7 +10,7 @@ from cleanclust.results.subtypes import Selection, Subtypes
 from cleanclust.views import drawing
 from cleanclust.views.colours import group_colours
 from cleanclust.views.columns import Wording
-from cleanclust.views.crosstabs import crosstab_card
+from cleanclust.views.crosstabs import crosstab_card, table_one_card
 from cleanclust.views.explorer import explorer_data
 from cleanclust.views.heatmap import Callout, HeatMap, drawn_columns
 from cleanclust.views.hierarchy import Hierarchy
@@ -154,6 +154,9 @@ class SubtypesView(SelectionView[Subtypes]):
         is_random = groups.method == "kmeans" or groups.gap is not None or groups.evidence is not None
         return f"{text}. The seed was {options['seed']}." if is_random else f"{text}."
 
+    def sheets(self) -> dict[str, pd.DataFrame]:
+        return super().sheets() | ({"table one": self.result.table_one()} if self.result.k > 1 else {})
+
     def callouts(self, heat: HeatMap) -> list[Callout]:
         best = np.argsort(heat.genes["rank"].to_numpy())[:_MOST_CALLED_OUT]
         return [Callout(slice(row, row + 1), heat.labels[row]) for row in best.tolist()]
@@ -166,7 +169,9 @@ class SubtypesView(SelectionView[Subtypes]):
     def add_cards(self, page: Page) -> None:
         groups = self.result
         heat = self.heat_map()
-        page.add(crosstab_card(page, groups))
+        if groups.k > 1:
+            page.add(crosstab_card(page, groups))
+            page.add(table_one_card(page, groups))
         absent = left_out(groups, groups.genes.index, f"Left out: not among {self.choice}")
         data = explorer_data(heat, _GENES, -heat.genes["rank"], absent=absent)
         page.add(page.explorer(f"Chosen {row_noun(groups)}s, by group", data))

@@ -1,5 +1,9 @@
 """Tests of survival, and sweeps over the ways to find groups."""
 
+from functools import cached_property
+
+import pandas as pd
+
 from cleanclust.results.subtypes import Subtypes
 from cleanclust.results.survival import Survival, Sweep
 from cleanclust.results.validation import Validation
@@ -23,14 +27,15 @@ class SurvivalView(View[Survival]):
     def page(self) -> Page:
         fit = self.result
         source = fit.source("sample groups")
-        covariates = ", ".join(fit.parameters.get("covariates") or [])
-        headlines = {
-            "log-rank p": probability(fit.logrank_p),
-            f"Cox p, given {covariates}" if covariates else "Cox p": probability(fit.cox_p),
-            "samples": f"{fit.groups['samples'].sum():,}",
-            "events": f"{fit.groups['events'].sum():,}",
-        }
-        page = Page(f"{datasets_of(fit)}: {self.subject} by {fit.grouped_by}", self.finding, headlines)
+        given = listed(fit.parameters.get("covariates") or [])
+        headlines = {"Cox p of the model": probability(fit.cox_p)}
+        if fit.grouped_by:
+            cox = f"Cox p, given {given}" if given else "Cox p"
+            headlines = {"log-rank p": probability(fit.logrank_p), cox: probability(fit.cox_p)}
+        headlines |= {name: f"{fit.summary[name]:,}" for name in ("samples", "events")}
+        page = Page(
+            f"{datasets_of(fit)}: {self.subject} by {fit.grouped_by or given}", self.finding, headlines
+        )
         if isinstance(source, Validation):
             page.warnings = [
                 "These groups were carried from another cohort: quote the validation's outcome p."
@@ -50,41 +55,79 @@ class SurvivalView(View[Survival]):
         """With its columns where it has no name, and its unit."""
         fit = self.result
         event = fit.summary.get("outcome", fit.parameters)["event"]
-        columns = [] if fit.outcome else [f"columns {fit.time} and {event}"]
+        facts = [] if fit.outcome else [f"columns {fit.time} and {event}"]
+        facts.append(f"in {fit.unit}" if fit.unit else "unit not stated")
+        if limit := fit.parameters.get("follow_up"):
+            facts.append(f"censored at {limit:g}")
+        return f"{self.subject} ({', '.join(facts)})"
+
+    @property
+    def _grouping(self) -> str:
+        fit = self.result
         return (
-            f"{self.subject} ({', '.join([*columns, f'in {fit.unit}' if fit.unit else 'unit not stated'])})"
+            f"the {'thirds of' if fit.summary.get('thirds') else f'{len(fit.groups)} groups by'} "
+            f"{fit.grouped_by}"
         )
+
+    @property
+    def _strata(self) -> str:
+        strata = self.result.parameters.get("strata")
+        return f", stratified by {listed(strata)}" if strata else ""
 
     @property
     def finding(self) -> str:
         fit = self.result
-        verdict = "differed" if fit.logrank_p <= 0.05 else "was not shown to differ"
-        text = (
-            f"In {fit.summary['dataset']}, {self.outcome} {verdict} between the {len(fit.groups)} groups by "
-            f"{fit.grouped_by} (log-rank {p_equals(fit.logrank_p)})"
+        given, cox = listed(fit.parameters.get("covariates") or []), f"Cox {p_equals(fit.cox_p)}"
+        text, modelled = f"In {fit.summary['dataset']}, {self.outcome}", (fit.cox_p or 0) <= 0.05
+        if fit.logrank_p is None:
+            return (
+                f"{text} {'depended' if modelled else 'was not shown to depend'} "
+                f"on {given} ({cox}{self._strata})."
+            )
+        text += (
+            f" {'differed' if fit.logrank_p <= 0.05 else 'was not shown to differ'} between {self._grouping}"
         )
-        if not (covariates := fit.parameters.get("covariates")) or fit.cox_p is None:
+        text += f" (log-rank {p_equals(fit.logrank_p)}{self._strata})"
+        if not given:
             return f"{text}."
-        verdict = "they differed" if fit.cox_p <= 0.05 else "no difference was shown"
-        return f"{text}; given {listed(covariates)}, {verdict} (Cox {p_equals(fit.cox_p)})."
+        return f"{text}; given {given}, {'they differed' if modelled else 'no difference was shown'} ({cox})."
 
     def methods(self) -> str:
         fit = self.result
-        covariates = fit.parameters.get("covariates")
-        references = fit.hazard_ratios.query("variable == 'group'")["reference"]
+        given, ratios = listed(fit.parameters.get("covariates") or []), fit.hazard_ratios
         text = (
             f"In {counted(fit.summary['samples'], 'sample')} of {fit.summary['dataset']} with "
-            f"{counted(fit.summary['events'], 'event')}, {self.outcome} was estimated for each group by "
-            f"{fit.grouped_by} (Kaplan and Meier 1958) and compared by the "
-            "log-rank test, with Holm's correction "
-            "for pairs. Hazard ratios came from a proportional hazards model (Cox 1972)"
+            f"{counted(fit.summary['events'], 'event')}, {self.outcome} was estimated (Kaplan and Meier 1958)"
         )
-        text += f" adjusted for {listed(covariates)}" if covariates else ""
-        text += f", against the group {references.iloc[0]}." if len(references) else "."
+        model = f"Hazard ratios came from a proportional hazards model (Cox 1972){self._strata}"
+        if fit.grouped_by:
+            text += f" and compared between {self._grouping} by the log-rank test{self._strata}"
+            text += ", with Holm's correction for pairs" * (len(fit.pairwise) > 1)
+            model += f", adjusted for {given}" * bool(given)
+            model += "".join(
+                f", against the group {name}" for name in ratios.query("variable == 'group'")["reference"][:1]
+            )
+        else:
+            model += f", with the terms {given}"
+        if len(scaled := ratios["variable"][ratios["per"] == "SD"]):
+            model += f", per standard deviation of {listed(scaled)}"
         permuted = {"log-rank": fit.logrank_p != fit.logrank_chi2_p, "Cox": fit.cox_p != fit.cox_chi2_p}
-        if tests := [name for name, was in permuted.items() if was]:
-            text += f" As a group had few events, the {listed(tests)} p came from permutations."
-        return text
+        tests = listed(name for name, was in permuted.items() if was)
+        return f"{text}. {model}." + f" As events were few, the {tests} p came from permutations." * bool(
+            tests
+        )
+
+    def sheets(self) -> dict[str, pd.DataFrame]:
+        return super().sheets() | ({"table one": self.result.table_one()} if self.result.grouped_by else {})
+
+    @cached_property
+    def colours(self) -> dict[str, str]:
+        return tested_colours(self.result, list(self.result.groups.index))
+
+    def _in_order(self, table: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        """With the groups in `columns` in the order of their curves, and any other rows after them."""
+        places = {name: place for place, name in enumerate(self.colours)}
+        return table.sort_values(list(columns), key=lambda names: names.map(places), kind="stable")
 
     def add_tests(self, page: Page, curves: str = "") -> None:
         """The hazard ratios beside the card of `curves`, then the medians and the tests of pairs."""
@@ -98,8 +141,8 @@ class SurvivalView(View[Survival]):
                 f"Median ({fit.unit or fit.time}):number",
                 "When half of the group has had the event.",
             ),
-            "median_lower": "95% CI, from:number",
-            "median_upper": "to:number",
+            "median_lower": ("From:number", "The lower end of the median's 95% confidence interval."),
+            "median_upper": ("To:number", "Its upper end."),
         }
         pairs: dict[str, Wording] = {
             "a": "Group:text",
@@ -108,23 +151,34 @@ class SurvivalView(View[Survival]):
             "p": "p:probability",
         }
         page.add(
-            page.table("groups", "Groups", "A dash: not reached.", table_of(fit, "groups"), medians),
-            page.table("pairs", "Pairs of groups", "Log-rank tests.", fit.pairwise, pairs),
+            page.table(
+                "groups",
+                "Groups",
+                "A dash: not reached.",
+                self._in_order(table_of(fit, "groups"), "group"),
+                medians,
+            ),
+            page.table(
+                "pairs", "Pairs of groups", "Log-rank tests.", self._in_order(fit.pairwise, "a", "b"), pairs
+            )
+            if len(fit.pairwise)
+            else "",
         )
 
     def draw_km(self, bands: bool | None = None, xlabel: str | None = None) -> "drawing.Sheet":
-        return self.curves(f"Log-rank {p_equals(self.result.logrank_p)}", bands, xlabel)
+        p = self.result.logrank_p
+        return self.curves("" if p is None else f"Log-rank {p_equals(p)}", bands, xlabel)
 
     def curves(self, test: str, bands: bool | None, xlabel: str | None) -> "drawing.Sheet":
         fit = self.result
         unit = fit.unit or fit.time
         time = xlabel or ("Time" if unit.lower() == "time" else f"Time ({unit})")
-        title = "Group" if fit.grouped_by == "subtype" else fit.grouped_by[:1].upper() + fit.grouped_by[1:]
+        title = "Group" if fit.source("sample groups") else fit.grouped_by[:1].upper() + fit.grouped_by[1:]
         axis = fit.outcome or "Survival probability"
         return drawing.survival.kaplan_meier(
             fit.curves,
             fit.at_risk,
-            tested_colours(fit, list(fit.groups.index)),
+            self.colours,
             test,
             (time, axis),
             title,
@@ -132,7 +186,11 @@ class SurvivalView(View[Survival]):
         )
 
     def draw_hazards(self) -> "drawing.Sheet":
-        return drawing.survival.hazard_ratios(self.result.hazard_ratios, self.result.outcome)
+        ratios = self.result.hazard_ratios
+        ratios = self._in_order(
+            ratios.assign(group=ratios["level"].where(ratios["variable"] == "group")), "group"
+        )
+        return drawing.survival.hazard_ratios(ratios, self.result.outcome)
 
 
 class SweepView(View[Sweep]):

@@ -125,6 +125,11 @@ class ValidationView(View[Validation]):
         if fit := self.result.survival:
             tables = {"tests": summary_table(fit), **SurvivalView(fit).sheets()}
             sheets |= {f"survival {name}": table for name, table in tables.items()}
+        if earlier := self.result.source("first survival"):
+            sheets |= {
+                "first cohort tests": summary_table(earlier),
+                "first cohort ratios": earlier.hazard_ratios,
+            }
         return sheets
 
     def draw_km(self, bands: bool | None = None, xlabel: str | None = None) -> "drawing.Sheet":
