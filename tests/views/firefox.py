@@ -1,4 +1,4 @@
-"""Drives the installed Firefox over Marionette, its own protocol, since Playwright needs a build of its own."""
+"""Drives the installed Firefox over Marionette, since Playwright needs a build of its own."""
 
 import json
 import socket

@@ -126,7 +126,8 @@ def test_a_table_counts_filters_copies_saves_and_prints_all_its_rows(opened, mar
     holder.get_by_label("What the columns mean").click()
     expect(holder.locator(".meanings")).to_contain_text("Hedges' g", use_inner_text=True)
     holder.get_by_label("Filter the rows").fill("G29")
-    assert len(shown(page, "markers")) == (kept := table["id"].str.contains("g29").sum()) > 0
+    kept = table["id"].str.contains("g29").sum()
+    assert len(shown(page, "markers")) == kept > 0
     expect(holder.locator(".count")).to_have_text(f"{kept} of {len(table)} rows")
 
 

@@ -38,7 +38,7 @@ class MarkersView(View[Markers]):
         )
         finding += f", of {counted(len(leaders), 'group')}." if len(leaders) > _LEADING else "."
         headlines = {"markers": f"{len(table):,}", "groups": f"{markers.summary['groups']:,}"}
-        title = f"{datasets_of(markers)}: markers by {markers.summary['grouped_by']}"
+        title = f"{datasets_of(markers)}: markers by {self._grouped_by}"
         page = Page(title, finding if leaders else "No group has a marker.", headlines)
 
         overview = pd.DataFrame({"markers": groups.size(), "gene": groups["gene"].agg(_first_few)})
@@ -58,7 +58,7 @@ class MarkersView(View[Markers]):
     def methods(self) -> str:
         options, summary = self.result.parameters, self.result.summary
         text = (
-            f"For each group of {summary['dataset']} by {summary['grouped_by']}, "
+            f"For each group of {summary['dataset']} by {self._grouped_by}, "
             "genes were ranked by Hedges' g "
             f"against all other samples, and up to {options['top']:,} that "
             f"were {self._direction} in the group "
@@ -68,6 +68,11 @@ class MarkersView(View[Markers]):
             return text
         sets = f"The sets of {listed(options['sets'])} were tested in each group's markers"
         return f"{text} {sets}, against the dataset's genes, {OVER_REPRESENTATION.format_map(options)}."
+
+    @property
+    def _grouped_by(self) -> str:
+        """A result of store format 1 does not say, and is of subtypes."""
+        return self.result.summary.get("grouped_by", "subtype")
 
     @property
     def _direction(self) -> str:
