@@ -1,5 +1,6 @@
 """Dendrograms, and the heat map that lies between two of them."""
 
+import textwrap
 import warnings
 from collections.abc import Callable
 
@@ -152,9 +153,10 @@ def _branches(
 def _call_out(axes: Axes, callouts: list[Callout], rows: slice, inches: float) -> None:
     """Names to the right of the heat map, moved apart as need be, each with a line to its rows."""
     callouts = sorted(callouts, key=lambda one: one.rows.start + one.rows.stop)
-    texts = [plain(one.text, 34, lines=2) for one in callouts]
+    wrapped = (textwrap.wrap(one.text, 36, max_lines=2, placeholder="…") for one in callouts)
+    texts = ["\n".join(map(plain, lines)) for lines in wrapped]
     middles = np.array([(one.rows.start + one.rows.stop) / 2 for one in callouts])
-    needs = np.array([0.03 + 0.085 * (1 + text.count("\n")) for text in texts])
+    needs = np.array([0.05 + 0.095 * (1 + text.count("\n")) for text in texts])
     needs = needs * (rows.stop - rows.start) / max(inches, needs.sum())
     # Less the room of those above, the names need only be in order: push down, push up, and take the middle.
     above = needs.cumsum() - needs / 2
