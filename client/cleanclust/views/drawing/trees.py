@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -27,7 +27,12 @@ _KEY_LINE = 0.125  # inches
 
 @styled
 def heat_map(
-    heat: HeatMap, bars: list[Bars], node: int, limit: float, chosen: list[Callout], others: list[Callout]
+    heat: HeatMap,
+    bars: list[Bars],
+    node: int,
+    limit: float,
+    chosen: Sequence[Callout] = (),
+    others: Sequence[Callout] = (),
 ) -> Sheet:
     """The genes under `node`, with their tree, their scores, the sample tree and the shown tracks.
 
@@ -40,7 +45,7 @@ def heat_map(
     body = max(min(6.2, 0.11 * len(genes) + 0.4), 1.5)
     heights = [0.6 if heat.sample_tree or bars else 0.01, 0.115 * len(tracks) + 0.01, body]
     within = [one for one in others if rows.start <= one.rows.start and one.rows.stop <= rows.stop]
-    callouts = [] if name_genes else chosen + [one for one in within if one not in chosen][:_MOST_CALLOUTS]
+    callouts = [] if name_genes else [*chosen, *[one for one in within if one not in chosen][:_MOST_CALLOUTS]]
     widths = [0.85, *[0.3] * len(bars), 4.4 - 0.2 * len(bars) if len(bars) < 10 else 2.4, 1.6]
     sheet = Sheet(PAGE, max(sum(heights) + 0.4 + 0.6 * name_samples, key_lines * _KEY_LINE))
     sheet.set_layout_engine(
