@@ -41,7 +41,7 @@ def probed(page, across, down):
 
 
 def cells(page):
-    return probed(page, np.linspace(0.35, 0.75, 12), np.linspace(0.25, 0.8, 12)).dropna(subset="Value")
+    return probed(page, np.linspace(0.35, 0.75, 12), np.linspace(0.25, 0.7, 12)).dropna(subset="Value")
 
 
 def pdf_text(pdf):

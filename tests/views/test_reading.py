@@ -86,7 +86,7 @@ def test_each_page_can_be_tabbed_through_fits_each_width_and_prints_whole(name, 
 
     printed = pdf_text(page.pdf())
     assert page.inner_text("header p")[:30] in printed
-    assert all(count in printed for count in page.locator(".count:visible").all_inner_texts())
+    assert [count for count in page.locator(".count:visible").all_inner_texts() if count not in printed] == []
     page.set_viewport_size({"width": 700, "height": 1000})
     page.emulate_media(media="print")
     cut = (

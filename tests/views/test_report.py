@@ -139,7 +139,7 @@ def test_cells_and_bars_show_the_values_of_their_genes(opened, scores, studio):
     in_order = matrix.columns[leaves_list(scores.clustering.sample_linkage)]
     assert by_place == [sample for sample in in_order if sample in by_place]
 
-    bars = probed(page, np.linspace(0.18, 0.28, 8), np.linspace(0.3, 0.8, 8)).dropna(subset="CLEAN, paths")
+    bars = probed(page, np.linspace(0.18, 0.28, 8), np.linspace(0.3, 0.7, 8)).dropna(subset="CLEAN, paths")
     genes = scores.genes.loc[bars["title"]]
     verdicts = np.where(genes["clean_q_paths"] <= 0.05, "significant", "not significant")
     assert len(bars) >= 8
