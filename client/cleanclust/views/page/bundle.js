@@ -334,8 +334,8 @@ function write(context, text, x, y, style) {
   let shown = widthOf(text) > width ? short : text;
   for (let kept = Math.min(short.length, 80); kept > 2 && widthOf(shown) > width; ) {
     kept = Math.min(kept - 1, Math.ceil(kept * width / widthOf(shown)));
-    const tail = Math.max(1, Math.floor(kept * 0.4));
-    shown = `${short.slice(0, kept - tail).trimEnd()}\u2026${short.slice(-tail)}`;
+    const tail = style.keepEnd === false ? 0 : Math.max(1, Math.floor(kept * 0.4));
+    shown = `${short.slice(0, kept - tail).trimEnd()}\u2026${short.slice(short.length - tail)}`;
   }
   context.save();
   Object.assign(context, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
@@ -704,7 +704,7 @@ function drawLabels(context, layout, model, selection) {
   box.clip(context, () => {
     for (const gene of rows) if (selection.marked.has(gene)) layout.band(marks, gene, gene + 1).fill(context, ACCENT);
     for (const label of labels) {
-      const { text, short, colour, bold } = appearance(label, model, selection);
+      const { text, keepEnd, colour, bold } = appearance(label, model, selection);
       label.box = new Box(left, label.y - LINE_HEIGHT / 2, box.right - left, LINE_HEIGHT);
       if (label.gene === selection.gene)
         new Box(left - 3, label.box.y, box.width, LINE_HEIGHT).fill(context, "#ffeaa0");
@@ -716,13 +716,13 @@ function drawLabels(context, layout, model, selection) {
       }
       if (!everyRow) drawLeader(context, marks.right, label.anchor, left - 3, label.y);
       const size = everyRow ? Math.min(12, layout.rowHeight) : 11;
-      write(context, text, left, label.y, { width: label.box.width, short, colour, bold, size });
+      write(context, text, left, label.y, { width: label.box.width, keepEnd, colour, bold, size });
     }
   });
   return labels;
 }
 function appearance({ gene, module }, { tree, genes }, selection) {
-  if (module) return { text: module.label, short: module.label.replace(/ \([^(]*\)$/, "") };
+  if (module) return { text: module.label, keepEnd: false };
   const colour = selection.marked.has(gene) ? ACCENT : tree.holds(selection.node, gene) ? INK.text : INK.line;
   return { text: genes.label[gene], colour, bold: gene === selection.gene || selection.marked.has(gene) };
 }
@@ -1347,7 +1347,12 @@ function makeSetTables(selection, { tree, enrichment }) {
         label: "Set",
         format: "text",
         value: (term) => titled(terms.set[term], sets),
-        cell: (term) => setCell(terms.set[term], enrichment)
+        help: "Those that repeat a better set come last, and name it.",
+        cell: (term) => {
+          const [set, better] = [terms.set[term], terms.representative[term]];
+          const like = better === set ? "" : element("small", { className: "line" }, `like ${sets.name[better]}`);
+          return [...setCell(set, enrichment), like];
+        }
       },
       {
         label: "Genes",
