@@ -39,12 +39,11 @@ style: .venv/has-lint node_modules/ready check-stubs
 	npm run --silent lint
 	npm run --silent bundle | cmp - $(BUNDLE) || { echo "The report's script is stale: run make bundle"; exit 1; }
 
-# Fails at a warning or a note too. `make test` runs the package's tests.
+# Fails at a warning or a note too. `make test` runs the package's tests. An empty repository keeps it offline.
 check-r:
-	mkdir -p build/r
-	cd build/r && rm -f *.tar.gz && R CMD build ../../client/r
-	cd build/r && echo 'options(repos = character())' > offline.R && \
-		R_PROFILE_USER="$$PWD/offline.R" R CMD check --no-manual --no-tests *.tar.gz
+	rm -rf build/r && mkdir -p build/r/src/contrib && touch build/r/src/contrib/PACKAGES
+	echo 'options(repos = "file://$(CURDIR)/build/r")' > build/r/offline.R
+	cd build/r && R CMD build ../../client/r && R_PROFILE_USER="$$PWD/offline.R" R CMD check --no-manual --no-tests *.tar.gz
 	grep -qx 'Status: OK' build/r/cleanclust.Rcheck/00check.log
 
 # The report's script is committed as one file, so that an install needs no Node.

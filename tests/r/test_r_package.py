@@ -5,13 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 import cleanclust
 from cleanclust import demo
-from tests.servers import run_python
+from tests.servers import run_python, serving
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = ROOT / "client/r"
@@ -33,6 +34,8 @@ def run_r(tmp_path_factory):
     installed = run("Rscript", "-e", "cat(.packages(all.available = TRUE))").split()
     if missing := [name for name in NEEDED if name not in installed]:
         pytest.skip(f"R lacks the packages {', '.join(missing)}")
+    if not any(Path(sysconfig.get_config_var("LIBDIR") or "").glob("libpython3*.[sd][oy]*")):
+        pytest.skip("This Python has no shared library for reticulate to load")
     library, folder = tmp_path_factory.mktemp("library"), tmp_path_factory.mktemp("r")
     run("R", "CMD", "INSTALL", "--no-docs", "--no-byte-compile", "--no-test-load", "-l", library, PACKAGE)
     store = folder / "cleanclust-demo/demo.duckdb"
@@ -67,6 +70,18 @@ def test_the_examples_of_the_docs_run(run_r):
 def test_r_starts_a_server_of_its_own(run_r):
     code = 'Sys.setenv(CLEANCLUST_STORE = "own.duckdb"); lab <- cleanclust::connect(); print(lab); close(lab)'
     assert "own.duckdb" in run_r(f"invisible(reticulate::py_config()); {code}")
+
+
+@pytest.mark.slow
+def test_r_reaches_a_shared_server_with_its_role(run_r, new_store):
+    with serving(new_store) as served:
+        printed = run_r(f"""
+            library(cleanclust)
+            admin <- connect("{served.address}", token = "{served.token}")
+            reader <- connect("{served.address}", token = cc_create_token(admin, "reading", role = "reader"))
+            cat(cc_status(reader)$role, tryCatch(cc_tokens(reader), error = function(error) class(error)[1]))
+        """)
+    assert printed.endswith("reader cleanclust_permission_denied")
 
 
 def test_the_functions_and_their_help_match_the_client():
