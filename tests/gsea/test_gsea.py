@@ -6,6 +6,7 @@ import pytest
 
 from cleanclust import InvalidInput, NotApplicable, NotFound
 from tests.redundancy import plain_representatives
+from tests.servers import run_cli
 from tests.shared import shared
 
 GENES = [f"G{number}" for number in range(400)]
@@ -91,6 +92,15 @@ def test_a_damaged_first_value_is_not_taken_for_a_heading(run, tmp_path, value):
     (tmp_path / "a.rnk").write_text(f"G400\t{value}\n" + SAVED["bare.rnk"][0])
     with pytest.raises(InvalidInput, match=r"line 1.*is not a number"):
         run(tmp_path / "a.rnk")
+
+
+def test_the_command_takes_a_file_and_its_column(found, plain_store, tmp_path):
+    (tmp_path / "results").write_text(SAVED["deseq2.csv"][0])
+    done = run_cli(
+        "gsea", "results", "--column", "stat", "--sets", "ends", "--store", plain_store, cwd=tmp_path
+    )
+    assert [line.split("\t")[1] for line in done.stdout.splitlines()[1:]] == found.table["set_id"].tolist()
+    assert "Note: A bare ranking" in done.stderr
 
 
 def test_ties_do_not_follow_the_order_of_the_rows(run):

@@ -109,5 +109,4 @@ def test_ten_luminal_against_ten_basal_finds_several_sets(real):
     for seed in range(10):
         labels = subtypes[subtypes.isin(["LumA", "Basal"])].groupby(subtypes).sample(10, random_state=seed)
         counts.append(int((hallmarks(real, scanb, labels=labels)["q"] <= 0.05).sum()))
-    print("LumA against Basal", counts)
     assert min(counts) >= 3

@@ -1,6 +1,7 @@
 """The sets that gather at either end of a ranking."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from cleanclust.views.columns import Wording
 from cleanclust.views.markup import Page, about_card, figure_card
 from cleanclust.views.numbers import probability
 from cleanclust.views.provenance import datasets_of
-from cleanclust.views.sets import title
+from cleanclust.views.sets import links_of, size_words, title
 from cleanclust.views.view import View
 from cleanclust.views.words import counted, listed
 
@@ -57,7 +58,12 @@ class RankedSetsView(View[RankedSets]):
         columns = {key: words for key, words in _COLUMNS.items() if shown[key].notna().any()}
         page.add(
             page.table(
-                "sets", "Sets", "Those that pass come first, led by their representatives.", shown, columns
+                "sets",
+                "Sets",
+                "Those that pass come first, led by their representatives.",
+                shown,
+                columns,
+                {"set_id": links_of(shown)},
             )
         )
         page.add(
@@ -68,14 +74,14 @@ class RankedSetsView(View[RankedSets]):
         return page
 
     def methods(self) -> str:
-        summary, (least, most) = self.result.summary, self.result.parameters["set_size"]
+        summary, sizes = self.result.summary, self.result.parameters["set_size"]
         by = f" by {summary['ranked_by']}" if summary["ranked_by"] not in ("", "value") else ""
         repeated = len(self.result.noted("genes_repeated")) if self.result.notes else 0
         kept = "the value furthest from 0" if self.result.parameters["repeats"] == "extreme" else "their mean"
         merged = f" ({repeated:,} with several rows took {kept})" if repeated else ""
         text = (
             f"The {counted(summary['sets'], 'set')} of {listed(summary['releases'])} with "
-            f"{f'{least:,} to {most:,}' if most else f'at least {least:,}'} genes were tested for enrichment "
+            f"{size_words(sizes)} genes were tested for enrichment "
             f"among {summary['genes']:,} genes ranked{by}{merged}, with a weighted running sum "
             "(Subramanian et al. 2005), against random sets of genes, with small p from multilevel splitting "
             "(Korotkevich et al. 2021). "
@@ -113,7 +119,7 @@ class RankedSetsView(View[RankedSets]):
             if not 0 < len(names) <= _MOST_CURVES:
                 raise InvalidInput(f"sets: give 1 to {_MOST_CURVES}; got {len(names)}")
             chosen = table.loc[[result.row_of(name, collection) for name in names]]
-        curves = {}
+        curves: dict[str, tuple[pd.DataFrame, Any]] = {}
         for row in chosen.to_dict("records"):
             key, name = (row["set_id"], row["collection"]), row["name"]
             name = name if len(name) < 53 else f"{name[:51]}…"

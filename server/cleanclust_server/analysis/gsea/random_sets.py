@@ -122,7 +122,7 @@ def _drain(bitmap: Ints, members: Ints) -> None:
 
 
 @kernel(inline="always")
-def _flip(bitmap: Ints, gene: int) -> None:
+def _flip(bitmap: Ints, gene: Any) -> None:
     bitmap[np.uint64(gene) >> np.uint64(6)] ^= np.uint64(1) << (np.uint64(gene) & np.uint64(63))
 
 
@@ -141,6 +141,6 @@ def _next(state: Any) -> tuple[Any, Any]:
 
 
 @kernel()
-def _below(bits: Any, limit: int) -> Any:
+def _below(bits: Any, limit: Any) -> Any:
     """A number under `limit`, from the low 32 bits."""
     return np.int64((bits & np.uint64(0xFFFFFFFF)) * np.uint64(limit) >> np.uint64(32))

@@ -157,7 +157,7 @@ class Gsea(Task[_Resolved]):
 
     def _ranked(self, resolved: _Resolved, work: JobWork) -> tuple[RankedGenes, str]:
         """The genes, and what their values are called."""
-        table, notes = resolved.collections[0].genes, []
+        table, notes = resolved.collections[0].genes, list[Note]()
         if ranking := resolved.ranking:
             rows, heading = ranking.table, ranking.statistic
             # The request may use another gene table than the result did.
@@ -197,12 +197,12 @@ class Gsea(Task[_Resolved]):
         """Best first, indexed by the rows of `held`, which is sets x ranked genes."""
         ladder, sizes = ladder_of(ranked.genes["value"].to_numpy()), np.diff(held.indptr).astype(np.int64)
         scores, starts, leading = enrichment_scores(ladder, held.indptr, held.indices)
-        p, p_samples = np.ones(len(sizes)), np.full(len(sizes), np.nan)
+        p_samples: Floats = np.full(len(sizes), np.nan)
         if test:
             work.progress("Testing the samples")
             effects, p_samples = test.run(held @ ranked.means, work)
         null = chance(ladder, sizes, scores, self.seed, work)
-        p = np.where(effects * scores > 0, np.maximum(null.p, p_samples), p) if test else null.p
+        p = np.where(effects * scores > 0, np.maximum(null.p, p_samples), 1.0) if test else null.p
         labels = joined_columns([sets.labels(np.arange(len(sets.eligible.rows))) for sets in collections])
         order = np.lexsort((-np.abs(scores) / null.mean, null.p, p))
         q, chosen = np.empty(len(p)), np.empty(len(p), np.int64)
