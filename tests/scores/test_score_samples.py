@@ -201,3 +201,20 @@ def test_sets_reach_another_species_through_orthologs(new_lab, tmp_path):
         np.testing.assert_allclose(levels.expression.loc["block"], Z.iloc[2:20].mean())
         assert levels.sets.loc["block", ["genes", "found"]].tolist() == [20, 18]
         assert "across_species" in levels.note_codes
+
+
+def test_tests_fit_the_scores_from_before_a_batch_was_removed(lab):
+    clinical = pd.DataFrame({"batch": ["a"] * 20 + ["b"] * 20, "arm": ["x", "y"] * 20}, TABLE.columns)
+    lab.import_dataset(
+        "levels raw", TABLE + 3 * (clinical["batch"] == "b"), species="human", clinical=clinical
+    )
+    adjusted = lab.remove_batch("levels raw", batch="batch", name="levels adjusted")
+    raw, levels = (lab.score_samples(one, small_lab.gene_sets()) for one in ("levels raw", adjusted))
+    assert not np.allclose(levels.expression, raw.expression, atol=0.1)
+    expected = lab.differential(raw, by="arm", reference="x", covariates=["batch"]).table
+    pd.testing.assert_series_equal(
+        lab.differential(levels, by="arm", reference="x").table["t"], expected["t"]
+    )
+    part = lab.subset(levels, where="arm == x", name="levels part")
+    assert part.sets.equals(levels.sets)
+    assert set(part.genes["how"]) == {"score"}
