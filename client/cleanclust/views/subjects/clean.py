@@ -208,7 +208,7 @@ def _enrichment(scores: Scores, heat: HeatMap) -> dict[str, Any]:
     naming = scores.nodes.query("module").groupby("node")["collection"].agg(list)
 
     linked = scores.module_traits.drop(columns=scores.modules.columns.drop("node")).drop_duplicates("node")
-    links = linked.astype(object).where(linked.notna(), None).set_index("node").to_dict("index")
+    links: Any = linked.astype(object).where(linked.notna(), None).set_index("node").to_dict("index")
 
     def module(node: int, row: dict[Any, Any]) -> dict[str, Any]:
         place = scores.collections.index(row["collection"])

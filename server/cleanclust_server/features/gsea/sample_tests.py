@@ -16,6 +16,7 @@ from ...analysis.work import Work, spans
 from ...inputs.cohorts import cohorts_of
 from ...inputs.request import StoredResult
 from ...inputs.signatures import FEWEST_FOUND
+from ...jobs.job_work import JobWork
 from ...jobs.task import derived_table, task_type
 
 _SCORES_AT_ONCE = 4_000_000
@@ -36,11 +37,11 @@ def sample_test(result: StoredResult) -> SampleTest | None:
     return None
 
 
-def _by_effects(result: StoredResult, weights: sparse.csr_array, work: Work) -> tuple[Floats, Floats]:
+def _by_effects(result: StoredResult, weights: sparse.csr_array, work: JobWork) -> tuple[Floats, Floats]:
     return set_effects(weights, derived_table(result, "effects", (), work).to_numpy(float), work)
 
 
-def _by_outcome(result: StoredResult, weights: sparse.csr_array, work: Work) -> tuple[Floats, Floats]:
+def _by_outcome(result: StoredResult, weights: sparse.csr_array, work: JobWork) -> tuple[Floats, Floats]:
     """The pooled test of each set's mean score, as `prognosis` makes it of a set."""
     ids, each, fits = pd.Index(result["table"]["id"]), result["cohorts"], []
     for cohort, described in zip(cohorts_of(result), result.summary["cohorts"], strict=True):
