@@ -13,7 +13,7 @@ _MOST_WORDS = 100
 def factors_in(clinical: pd.DataFrame, declared: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     """The levels that occur, in their declared order, of each column whose values are all declared."""
     found = {}
-    for name in (name for name in clinical if name in declared):
+    for name in (name for name in declared if name in clinical):
         held = set(as_text(clinical[name]).dropna())
         levels = [
             level for level in as_text(pd.Series(declared[name], dtype="str")).unique() if level in held
