@@ -84,6 +84,12 @@ def test_replicates_of_a_clear_experiment_are_neither_copies_nor_outliers(lab):
     assert seen.plot(colour="dose", x=2, y=3).axes[0].get_xlabel().startswith("PC2")
 
 
+def test_among_a_few_rows_only_equal_samples_are_copies(lab):
+    table = noise(4, 90).assign(again=lambda table: table["S7"])
+    copies = lab.overview(lab.import_dataset("four rows", table, species="human")).copies
+    assert copies[["sample", "other"]].to_numpy().tolist() == [["S7", "again"]]
+
+
 def test_a_patients_samples_do_not_count_as_so_many_patients(lab):
     table = noise(100, 24)
     table.iloc[:40, ::2] += 2

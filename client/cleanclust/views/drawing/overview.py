@@ -1,9 +1,11 @@
 """Samples by their principal components, and what those follow."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.collections import PathCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import EngFormatter
 
@@ -29,7 +31,7 @@ def components(
     x, y = places.to_numpy().T
     size = float(np.clip(2500 / len(x), 3, 30))
 
-    def dots(which: np.ndarray, **look: object) -> object:
+    def dots(which: np.ndarray, **look: Any) -> PathCollection:
         many = len(x) > _MOST_VECTOR_DOTS
         return axes.scatter(x[which], y[which], size, linewidths=0, rasterized=many, **look)
 
@@ -45,8 +47,9 @@ def components(
         shaded = dots(known, c=values[known], cmap="viridis")
         sheet.colorbar(shaded, label=plain(values.name), shrink=0.6).outline.set_visible(False)
     for name in named[:_MOST_NAMED]:
-        axes.annotate(plain(name, 20), places.loc[name], (3, 3), textcoords="offset points", fontsize=6)
-    across, up = (f"{name} ({shares[name]:.0%} of variance)" for name in places)
+        at = places.index.get_loc(name)
+        axes.annotate(plain(name, 20), (x[at], y[at]), (3, 3), textcoords="offset points", fontsize=6)
+    across, up = (f"{name} ({shares[name]:.0%} of variance)" for name in places.columns)
     axes.set(xlabel=across, ylabel=up)
     return sheet
 
@@ -61,7 +64,7 @@ def associations(r2: pd.DataFrame, significant: pd.DataFrame, shares: pd.Series)
         value = r2.to_numpy()[row, place]
         ink = "white" if value > 0.6 else palette.INK
         axes.text(place + 0.5, row + 0.5, f"{value:.2f}", ha="center", va="center", fontsize=6.5, color=ink)
-    axes.set_xticks(np.arange(r2.shape[1]) + 0.5, [f"{name}\n{shares[name]:.0%}" for name in r2])
+    axes.set_xticks(np.arange(r2.shape[1]) + 0.5, [f"{name}\n{shares[name]:.0%}" for name in r2.columns])
     axes.set_yticks(np.arange(len(r2)) + 0.5, [plain(name, 24) for name in r2.index])
     axes.invert_yaxis()
     axes.tick_params(length=0)
@@ -85,7 +88,7 @@ def ranked(values: pd.Series, marked: pd.Series, label: str) -> Sheet:
     for place in np.flatnonzero(flags)[::-1]:
         if written - (value := values.iloc[place]) > 0.05 * values.max():  # Or the names would overlap.
             side, written = (-1 if 2 * place > len(values) else 1), value
-            look = {"ha": "left" if side > 0 else "right", "va": "center", "fontsize": 6}
+            look: dict[str, Any] = {"ha": "left" if side > 0 else "right", "va": "center", "fontsize": 6}
             name = plain(values.index[place], 20)
             axes.annotate(name, (place + 1, value), (5 * side, 0), textcoords="offset points", **look)
     axes.set(xlabel=f"{len(values):,} samples, in rising order", ylabel=label, xticks=[])

@@ -25,6 +25,7 @@ _ASSOCIATIONS: dict[str, Wording] = {
     "p": "p:probability",
     "samples": "Samples:count",
 }
+_COPIES: dict[str, Wording] = {"sample": "Sample:text", "other": "Copy:text", "correlation": _CORRELATION}
 _SAMPLES: dict[str, Wording] = {
     "sample": "Sample:text",
     "distance": ("Distance:hundredths", "To its nearest samples, as a multiple of the median sample's."),
@@ -69,9 +70,8 @@ class OverviewView(View[Overview]):
             cards.append(figure_card("Library sizes", "The line is the median.", self.draw_libraries()))
         page.add(*cards)
         if len(seen.copies):
-            columns = {"sample": "Sample:text", "other": "Copy:text", "correlation": _CORRELATION}
             remark = "Perhaps one specimen, measured or listed twice."
-            page.add(page.table("copies", "Near copies", remark, seen.copies, columns))
+            page.add(page.table("copies", "Near copies", remark, seen.copies, _COPIES))
         samples = seen.read("samples").sort_values("distance", ascending=False)
         samples["outlier"] = samples["outlier"].map({True: "yes", False: ""})
         columns = {name: wording for name, wording in _SAMPLES.items() if name in samples}
@@ -162,7 +162,7 @@ class OverviewView(View[Overview]):
                 f"No tested column follows the first {counted(len(seen.variance), 'component')} at q ≤ 0.05"
             )
         return listed(
-            f"{name} ({seen.variance[name]:.0%} of the variance) follows {test['column']} "
+            f"{name} ({seen.variance[str(name)]:.0%} of the variance) follows {test['column']} "
             f"(r² {test['r2']:.2f}, q {probability(test['q'])})"
             for name, test in best.iterrows()
         )

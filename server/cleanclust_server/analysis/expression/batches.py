@@ -72,7 +72,7 @@ def combat(values: Floats, batches: Ints, kept: Floats, work: Work = SERIAL) -> 
 def _fit(values: Floats, layout: _Layout, rows: range) -> _Fits:
     block = values[rows.start : rows.stop].take(layout.order, axis=1)
     highest, lowest = (extreme.reduceat(block, layout.starts, axis=1) for extreme in (np.fmax, np.fmin))
-    usable = (highest > lowest).all(axis=1)
+    usable = np.asarray((highest > lowest).all(axis=1))
     missing = np.isnan(block)
     block[missing] = 0
     gapped = np.flatnonzero(usable & missing.any(axis=1))

@@ -12,6 +12,7 @@ from cleanclust_server.analysis.work import Work, spans
 _BLOCK_CELLS = 1 << 20
 _DIRECTIONS = 64
 _CANDIDATES = 10
+_ROWS_TO_TELL = 50
 
 
 class Components(NamedTuple):
@@ -93,8 +94,10 @@ def _nearest(units: Floats, places: Floats, squares: Floats, block: range) -> tu
     return np.take_along_axis(candidates, order, 1), np.take_along_axis(r, order, 1).clip(-1, 1)
 
 
-def near_copies(neighbours: Neighbours) -> Bools:
+def near_copies(neighbours: Neighbours, rows: int) -> Bools:
     """Which neighbours are far nearer than samples usually are, and than the sample's other neighbours."""
+    if rows < _ROWS_TO_TELL:  # Among a few rows, one neighbour can stand out by chance.
+        return neighbours.distances < 1e-6
     apart = 1 - neighbours.correlations
     fourth = apart[:, :4][:, -1:]
     copies = (apart < 1e-6) | ((apart < 0.2 * np.median(apart[:, 0])) & (apart < fourth / 3))

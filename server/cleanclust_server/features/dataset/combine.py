@@ -13,7 +13,7 @@ from cleanclust.notes import Note, counted
 from cleanclust.v1 import dataset_pb2 as pb
 
 from ...analysis.expression.preparation import one_row_per_gene, usable_rows
-from ...analysis.kernel import Floats
+from ...analysis.kernel import Floats, Ints
 from ...analysis.work import spans
 from ...inputs.datasets import StoredDataset
 from ...inputs.request import Inputs
@@ -101,7 +101,7 @@ class Combine(Derivation[list[StoredDataset]]):
         tables |= {"clinical": clinical, "rows": rows}
         return self.release(parents, tables, summary, made_with, row_notes + notes)
 
-    def _copy(self, whole: Floats, rows: np.ndarray, part: Floats, span: range) -> None:
+    def _copy(self, whole: Floats, rows: Ints, part: Floats, span: range) -> None:
         block = whole[rows[span.start : span.stop]]
         if self.standardise:
             block -= np.nanmean(block, axis=1, keepdims=True)
@@ -111,7 +111,7 @@ class Combine(Derivation[list[StoredDataset]]):
 
 def _shared_rows(
     parents: Sequence[StoredDataset], must_vary: bool, work: JobWork
-) -> tuple[list[np.ndarray], list[Note]]:
+) -> tuple[list[Ints], list[Note]]:
     """For each dataset, its row of each shared gene, in the order of the first."""
     keys = [_row_keys(parent) for parent in parents]
     # On one platform every probe has its partner, so none need stand for the others of its gene.
@@ -120,7 +120,8 @@ def _shared_rows(
     places = []
     for parent, key in zip(parents, by_id if alike else keys, strict=True):
         work.progress("Matching genes")
-        rows, ids = np.arange(len(key)), parent.mapped.ids
+        rows: Ints = np.arange(len(key))
+        ids = parent.mapped.ids
         if must_vary or not key.is_unique:
             values = parent.expression.to_numpy(np.float64)
             codes = np.full(len(key), -1)

@@ -29,13 +29,13 @@ def combined_samples(
     words = numeric.index[~numeric].unique()
     clinical = pd.concat(
         [
-            table.assign(**{name: as_text(table[name]) for name in table if name in words})
+            table.assign(**{name: as_text(table[name]) for name in table.columns if name in words})
             for table in tables.values()
         ]
     )
     clinical = clinical.astype({name: "str" if name in words else float for name in clinical})
     sources = [name for name, table in tables.items() for _ in table.index]
-    clinical.insert(0, column, pd.array(sources, "str"))
+    clinical.insert(0, column, sources)
     if not clinical.index.is_unique:
         what = "Sample ids in several datasets, for which every id now starts with its source"
         notes += counted("renamed_samples", what, clinical.index[clinical.index.duplicated()].unique())

@@ -63,7 +63,7 @@ class Overview(Task[StoredDataset]):
             unadjusted = fill_missing(dataset.for_testing()[0].to_numpy(np.float64)[rows], ids)[0]
             before = overview.scores_on(unadjusted, loadings)
         tests, test_notes = _associations(dataset, names, scores, before, work)
-        table, copies, sample_notes = _samples(dataset, neighbours)
+        table, copies, sample_notes = _samples(dataset, neighbours, len(rows))
         return NewResult(
             tables={
                 "associations": tests,
@@ -126,11 +126,11 @@ def _differs_within(patients: pd.Series, cells: pd.Series) -> bool:
 
 
 def _samples(
-    dataset: StoredDataset, neighbours: overview.Neighbours
+    dataset: StoredDataset, neighbours: overview.Neighbours, rows: int
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[Note]]:
     """The tables `samples` and `copies`, and notes on the samples to look at."""
     names = dataset.clinical.index
-    copied = overview.near_copies(neighbours)
+    copied = overview.near_copies(neighbours, rows)
     distance, outlying = overview.outliers(neighbours, copied)
     table = pd.DataFrame(
         {
