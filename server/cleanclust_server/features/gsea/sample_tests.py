@@ -12,7 +12,7 @@ from ...analysis.gsea.set_effects import set_effects
 from ...analysis.kernel import Floats
 from ...analysis.scores.mean import mean_scores
 from ...analysis.survival.pooling import pool
-from ...analysis.work import Work, spans
+from ...analysis.work import spans
 from ...inputs.cohorts import cohorts_of
 from ...inputs.request import StoredResult
 from ...inputs.signatures import FEWEST_FOUND
@@ -26,7 +26,7 @@ class SampleTest(NamedTuple):
     """`run` takes weights, as sets x the rows of the ranking's table, and gives each set's effect and p."""
 
     name: str
-    run: Callable[[sparse.csr_array, Work], tuple[Floats, Floats]]
+    run: Callable[[sparse.csr_array, JobWork], tuple[Floats, Floats]]
 
 
 def sample_test(result: StoredResult) -> SampleTest | None:
