@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
+from scipy.stats import chi2_contingency, fisher_exact
 
 import cleanclust
 from cleanclust.errors import InvalidInput, NotApplicable, NotFound
@@ -70,7 +70,7 @@ def test_each_cohort_has_its_own_columns_and_limit(lab):
     assert risk.cohorts["log_hr"][0] == alone.table["log_hr"][BAD]
     assert alone.table["p"][BAD] == alone.cohorts["p"][0]
     with pytest.raises(InvalidInput, match="different units"):
-        lab.prognosis(names, **options, follow_up=20)
+        lab.prognosis(names, **options, follow_up=40)
     with pytest.raises(InvalidInput, match="days: covariates: the clinical table has no column 'age'"):
         lab.prognosis(names, **options, covariates="age")
 
@@ -150,8 +150,10 @@ def test_survival_by_a_gene_takes_the_thirds_that_prognosis_draws(lab):
 
 
 def test_a_crosstab_has_its_test(lab, groups):
-    assert groups.crosstab("truth").attrs["p"] < 1e-30
-    assert groups.crosstab("age").attrs["test"] == "permutation"
+    assert groups.crosstab("truth").attrs == {"test": "permutation", "p": 1 / 20_000}
+    assert groups.crosstab("time").attrs == {"test": None, "p": None}
+    status = groups.crosstab("status")
+    assert status.attrs == {"test": "chi-square", "p": pytest.approx(chi2_contingency(status).pvalue)}
     few = lab.subset("first", samples=list(cohort(0)[1].index[33:47]), name="few")
     small = lab.subtypes(few, k=2, count=60, method="ward").crosstab("status")
     assert small.attrs == {"test": "Fisher", "p": pytest.approx(fisher_exact(small).pvalue)}
@@ -220,3 +222,30 @@ def test_a_reader_gets_a_genes_prognosis(new_store):
             assert found.skipped["dataset"].tolist() == ["coded@1"]
             assert reader.gene_prognosis("nowhere").table.empty
             assert len(reader.table_one("first", by="truth")) > 1
+
+
+@pytest.mark.slow
+def test_cohorts_meet_by_gene_across_probes_and_species(new_lab, tmp_path):
+    mice = [str(90000 + int(gene)) for gene in GENES]
+    pairs = [(at, taxon, ids[at]) for at in range(2, 300) for taxon, ids in ((9606, GENES), (10090, mice))]
+    (tmp_path / "homologene.data").write_text(
+        "".join("{}\t{}\t{}\tG\t1\tNP_1\n".format(*row) for row in pairs)
+    )
+    new_lab.ingest_homologene(tmp_path / "homologene.data")
+    for name, (values, clinical) in {"human": cohort(0), "plain": cohort(1)}.items():
+        new_lab.import_dataset(name, values, species="human", clinical=clinical)
+    new_lab.import_dataset("mouse", values.set_axis(mice)[::-1], species="mouse", clinical=clinical)
+    # Each gene also has a dim probe of noise.
+    arrays = pd.concat([values.iloc[::-1] - 20, values]).set_axis([f"p{at}_at" for at in range(600)])
+    probes = pd.DataFrame({"probe": arrays.index, "entrez": np.tile(GENES, 2)})
+    new_lab.import_dataset("arrays", arrays, species="human", clinical=clinical, probes=probes)
+
+    for what in ({}, {"genes": [BAD, "1299"]}, {"sets": {"bad": SETS["set 40"]}, "permutations": 19}):
+        expected = (
+            new_lab.prognosis(["human", "plain"], **what).table["log_hr"].drop(GENES[:2], errors="ignore")
+        )
+        for other in ("mouse", "arrays"):
+            found = new_lab.prognosis(["human", other], **what).table["log_hr"][expected.index]
+            pd.testing.assert_series_equal(found, expected)
+    rows = new_lab.prognosis(["arrays", "human"], genes=["p40_at", BAD]).cohorts["row"]
+    assert rows.tolist() == ["p40_at", BAD, "p340_at", BAD]

@@ -1,7 +1,7 @@
 """Testing genes and sets against outcome, in one cohort or several."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, Unpack
+from typing import Any, TypeAlias, TypeVar, Unpack
 
 from ..contract import build
 from ..errors import InvalidInput
@@ -16,7 +16,7 @@ from .outcomes import Columns, EventValue, for_each_dataset
 from .signatures import SETS_REMARK, Sets, set_fields
 
 T = TypeVar("T")
-Each = T | Mapping[str, T] | None
+Each: TypeAlias = T | Mapping[str, T] | None
 _OF_OUTCOME = {"outcome" if name == "name" else name: name for name in Outcome.DESCRIPTOR.fields_by_name}
 _OF_MODEL = ("covariates", "strata", "follow_up")
 BY_DATASET = (*_OF_OUTCOME, *_OF_MODEL)

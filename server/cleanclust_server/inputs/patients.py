@@ -38,7 +38,7 @@ def without_normals(clinical: pd.DataFrame, outcome: Outcome) -> tuple[Bools, li
     fields = (barcode_fields(name)[3:4] for name in samples)
     kinds = pd.Series([int(own[0]) if own else 0 for own in fields], samples.index)
     kinds = kinds.where(~np.isnan(outcome.time))
-    normal = (kinds >= _FIRST_NORMAL_TYPE) & kinds.between(1, _FIRST_NORMAL_TYPE - 1).any()
+    normal = (kinds >= _FIRST_NORMAL_TYPE) & bool(kinds.between(1, _FIRST_NORMAL_TYPE - 1).any())
     other = (normal | (kinds > kinds.groupby(patients).transform("min"))) & (outcome.named_by != "sample")
     counting = patients[~other & kinds.notna()]
     if len(repeated := counting[counting.duplicated(keep=False)]):

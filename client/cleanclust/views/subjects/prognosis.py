@@ -151,7 +151,8 @@ class PrognosisView(View[Prognosis]):
         return " ".join(filter(None, sentences))
 
     def draw_forest(self, ids: str | Sequence[str] | None = None) -> "drawing.Sheet":
-        chosen, lines = self._chosen(ids), []
+        chosen = self._chosen(ids)
+        lines: list[dict[Any, Any]] = []
         fits, several = self.result.cohorts.set_index("id"), len(self._cohorts) > 1
         for id, pooled in chosen.iterrows():
             if several:

@@ -24,7 +24,7 @@ def levels_test(groups: Ints, levels: Ints) -> Test:
         return None
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
 
-    def chi_square(tables: Ints) -> Floats:
+    def chi_square(tables: np.ndarray) -> Floats:
         return ((tables - expected) ** 2 / expected).sum(axis=(-2, -1))
 
     if expected.min() >= _FEW:

@@ -38,11 +38,11 @@ def table_one(call: Call, request: pb.TableOneRequest) -> Iterator[pb.TableOneRe
     codes, names = levels_of(labels[kept], "by" if request.by else "groups")
     tested = ~patients[kept].duplicated().to_numpy()
     of_outcomes = {name for outcome in outcomes for name in outcome.columns}
-    usual = [name for name in trait_columns(dataset)[0] if name not in {*of_outcomes, labels.name}]
+    usual = [name for name in trait_columns(dataset)[0].columns if name not in {*of_outcomes, labels.name}]
     rows: list[list[Any]] = [["patients", "", *(f"{size:,}" for size in (len(codes), *np.bincount(codes)))]]
     for name in dict.fromkeys(request.columns or usual):
         cells = column(clinical, name, "columns")[kept]
-        lines, test = _described(cells, codes, tested, name in request.categorical)
+        lines, test = _described(cells, codes, tested, name in (*request.categorical, *dataset.factors))
         rows += [[name, *line, *(test or () if line is lines[0] else ())] for line in lines]
     headings = [f"group {name}" if name in _OWN_COLUMNS else name for name in names]
     columns = [*_OWN_COLUMNS[:3], *headings, "test", "p"]

@@ -83,8 +83,7 @@ class Survival(GroupChoice, ModelChoice, Task[Resolved]):
                 "no_stratum", "Samples left out for lack of a stratum", clinical.index[grouped & ~placed]
             ),
         ]
-        codes[~placed] = -1
-        if not outcome.event[(codes >= 0) & ~np.isnan(outcome.time)].any():
+        if not outcome.event[placed & ~np.isnan(outcome.time)].any():
             raise InvalidInput("strata: no sample with an event has a value in all of these columns.")
         # Among given groups, normal tissue is there by the user's choice.
         if by_thirds or not (source or set(self.covariates) <= set(named)):
@@ -92,11 +91,12 @@ class Survival(GroupChoice, ModelChoice, Task[Resolved]):
             codes[~tumours], notes = -1, notes + remarks
         rows = outcome.counted_rows(codes, named.join(strata))
         notes += outcome.left_out(codes, rows)
+        measures, of_genes = measured_covariates(resolved.datasets, self.covariates, rows)
+        rows = rows[placed[rows]]
         groups = as_text(labels.iloc[rows])
         if by_thirds:
             groups, remarks = self._thirds(resolved, rows)
             rows, groups, notes = rows[groups.notna().to_numpy()], groups.dropna(), notes + remarks
-        measures, remarks = measured_covariates(resolved.datasets, self.covariates, rows)
         covariates = named.iloc[rows].join(measures)[list(dict.fromkeys(self.covariates))]
         time, event = outcome.time[rows], outcome.event[rows]
 
@@ -127,7 +127,7 @@ class Survival(GroupChoice, ModelChoice, Task[Resolved]):
                 "outcome": chosen.model_dump(),
                 **{name: getattr(found, name) for name in _STATISTICS},
             },
-            notes=[*notes, *remarks, *found.notes],
+            notes=[*notes, *of_genes, *found.notes],
         )
 
     def _thirds(self, resolved: Resolved, rows: np.ndarray) -> tuple["pd.Series[str]", list[Note]]:
