@@ -33,7 +33,7 @@ def enrich(genes: tuple[str, ...], changed: str | None, direction: Any, **option
     result, by its id or through --changed, brings the genes that it tested as the background.
     """
     if len(genes) == 1 and not changed and re.fullmatch(r"differential-[0-9a-f]{12}", genes[0]):
-        genes, changed = (), genes[0]
+        changed, genes = genes[0], ()
     if bool(genes) == bool(changed) or (direction and not changed):
         raise click.UsageError("Give GENES, or else --changed, with or without --direction.")
     if not (changed or options["background"]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from cleanclust_server.analysis.differential.moderated import moderated, q_value
 from cleanclust_server.analysis.kernel import Floats
 from cleanclust_server.analysis.work import Work
 
-COLUMNS = {
+COLUMNS: dict[str, Any] = {
     "id": "str",
     "column": "str",
     "levels": int,

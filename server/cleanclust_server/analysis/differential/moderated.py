@@ -54,7 +54,7 @@ def moderated(rows: Rows, design: Design, work: Work, trend: bool = False) -> Mo
     fit = fit_rows(rows, design, work)
     varies = fit.explained + fit.residual > _ROUNDING * len(design.samples) * fit.mean**2
     tested = (fit.df > 0) & varies
-    fit = Fit(*(column[tested] for column in fit))
+    fit = Fit._make(column[tested] for column in fit)
     if not tested.any():
         return Moderated(rows.index[tested], fit, np.empty(0), np.empty(0), 0)
     variances, prior_df = shrink(fit.residual / fit.df, fit.df, fit.mean if trend else None)
