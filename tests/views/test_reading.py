@@ -155,7 +155,7 @@ def test_the_address_holds_the_whole_view_and_the_controls_follow_back(opened, s
 
 def test_search_ranks_sets_by_q_and_says_what_else_there_is(opened, scores):
     page = opened(scores)
-    page.keyboard.type("/0000")
+    page.keyboard.type("/000")
     best = scores.all_terms.groupby("set_id")["score"].max()
     expect(page.locator("#matches")).to_contain_text(f"7 of {len(best)} are listed")
     page.get_by_text("Show more sets").click()

@@ -17,6 +17,8 @@ def term_representatives(result: StoredResult, keys: Sequence[str], work: Work) 
     if keys:
         terms = terms[terms["node"].isin([int(key[:12]) for key in keys if key.isdecimal()])]
     nodes, sets = (terms[name].to_numpy(np.int64) for name in ("node", "set"))
+    if result.summary.get("nodes_are_labels"):
+        nodes = pd.Index(clusters.nodes).get_indexer(pd.Index(nodes))
     # With each set's leaves in the tree's order, those under one node are a run of them.
     leaves, sizes = len(clusters.order), result["sets"]["leaves"].to_numpy()
     places = np.argsort(clusters.order)[result["members"]["leaf"].to_numpy()]
