@@ -27,7 +27,7 @@ def distinct(names: Iterable[object], width: int) -> list[str]:
     alike = defaultdict(list)
     for name in dict.fromkeys(whole):
         alike[shortened(name, width)].append(name)
-    short = {}
+    short: dict[str, str] = {}
     for text, group in alike.items():
         texts = [text] if len(group) == 1 else _by_difference(group, width)
         short |= dict(zip(group, texts, strict=True))
