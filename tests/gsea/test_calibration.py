@@ -17,6 +17,7 @@ def scanb(lab):
 
 
 def assert_rates(what, tables):
+    tables = list(tables)
     under, runs, bare = np.mean(
         [
             [(table["p"] < 0.05).mean(), (table["q"] <= 0.05).any(), passes(table["p_genes"])]
@@ -25,8 +26,8 @@ def assert_rates(what, tables):
         axis=0,
     )
     print(f"\n{what}: {under:.1%} of p under 0.05; runs with any set {runs:.0%}, by p_genes alone {bare:.0%}")
-    # A run's sets pass or fail together, so both rates vary as one of RUNS trials does.
-    most = 0.05 + 2.5 * np.sqrt(0.05 * 0.95 / RUNS)
+    # A run's sets pass or fail together, so both rates vary as one trial for each run does.
+    most = 0.05 + 2.5 * np.sqrt(0.05 * 0.95 / len(tables))
     assert 0.01 < under < most and runs < most and bare > 0.8
 
 
@@ -63,4 +64,4 @@ def test_shuffled_outcomes_keep_the_error_rate(lab, scanb):
             lab.prognosis([dataset], time="time", event="event"), "null_hallmarks", seed=run
         ).table
 
-    assert_rates("shuffled outcomes", map(table, range(RUNS)))
+    assert_rates("shuffled outcomes", map(table, range(20)))
