@@ -10,7 +10,7 @@ from ..lab import Lab
 from ..options import Option, options_of
 from ..results import Result
 
-_UNSET: tuple[Any, ...] = (None, "", [], {})
+_UNSET: tuple[Any, ...] = (None, "", [], {}, [{}])
 _WIDTH = 88
 
 
@@ -56,7 +56,7 @@ def _calls(result: Result, opening: Callable[[str], str], equals: str, spelled: 
     call = f"{start}{', '.join(parts)})"
     if len(call) > _WIDTH - 10:
         call = f"{start.strip()}\n    " + ",\n    ".join(parts) + "\n)"
-    if names := result.summary.get("group_names"):
+    if names := {old: new for old, new in (result.summary.get("group_names") or {}).items() if old != new}:
         return f"{opening('name_groups')}{call}, {spelled(names)})"
     return call
 
@@ -119,7 +119,8 @@ def _python(value: Any) -> str:
 
 def _r(value: Any) -> str:
     if isinstance(value, dict):
-        return "list(" + ", ".join(f"{_r(key)} = {_r(part)}" for key, part in value.items()) + ")"
+        parts = ", ".join(f"{_r(key)} = {_r(part)}" for key, part in value.items())
+        return f"list({parts})" if parts else "setNames(list(), character())"
     if isinstance(value, list):
         if len({isinstance(item, str) for item in value if item is not None}) > 1 or any(
             isinstance(item, dict | list) for item in value

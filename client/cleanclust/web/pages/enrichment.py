@@ -39,7 +39,9 @@ def form() -> Any:
 def found() -> str:
     asked = _unpacked()
     result = _enriched(asked)
-    species = asked.options.species or result.provenance["inputs"][0]["taxon"]
+    species = asked.options.species or next(
+        (one["taxon"] for one in result.provenance["inputs"] if one["taxon"]), ""
+    )
     rows = result.table[["set_id", "collection"]].to_numpy(object).tolist()
     return render_template(
         "enrichment.html",
@@ -56,7 +58,7 @@ def figure(form: str) -> Any:
 
 @pages.get("/enrichment/table.<form>")
 def table(form: str) -> Any:
-    return downloads.table(_enriched(_unpacked()), None, form)
+    return downloads.table(_enriched(_unpacked()), "noted" if "noted" in request.args else None, form)
 
 
 def _shown(form: Form) -> str:
