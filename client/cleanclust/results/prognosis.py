@@ -64,3 +64,8 @@ class GenePrognosis:
     cohorts: pd.DataFrame
     table: pd.DataFrame
     skipped: pd.DataFrame
+
+    def __repr__(self) -> str:
+        pooled = [f", hazard ratio per SD {ratio:.3g}" for ratio in self.table["hazard_ratio"]]
+        counts = f"{self.cohorts['pooled'].sum():,} of {len(self.cohorts):,} cohorts pooled"
+        return f"<GenePrognosis: {counts}{''.join(pooled)}>"

@@ -31,9 +31,9 @@ def prognosis(datasets: tuple[str, ...], cohorts: bool, report: Path | None, **o
 
 @app.command("gene-prognosis")
 @request_options(pb.GenePrognosisRequest, "gene")
-def gene_prognosis(gene: str, species: str | None) -> None:
+def gene_prognosis(**options: Any) -> None:
     """List GENE's hazard ratio in each dataset that has an outcome."""
-    found = open_lab().gene_prognosis(gene, species=species)
+    found = open_lab().gene_prognosis(**options)
     for dataset, _, reason in found.skipped.itertuples(index=False):
         click.echo(f"{dataset} was skipped: {reason}", err=True)
     show_frame(found.cohorts)

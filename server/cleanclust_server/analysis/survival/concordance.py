@@ -15,7 +15,7 @@ def concordances(time: Floats, event: Bools, strata: Ints, risks: Floats) -> Flo
     found = np.zeros((2, len(risks)))
     ordered = time[order].astype(float), event[order], strata[order].astype(np.int64)
     _count_pairs(*ordered, risks, np.argsort(risks, axis=1), found)
-    return np.divide(*found, out=np.full(len(risks), np.nan), where=found[1] > 0)
+    return np.divide(found[0], found[1], out=np.full(len(risks), np.nan), where=found[1] > 0)
 
 
 @kernel()

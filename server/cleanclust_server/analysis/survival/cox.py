@@ -89,8 +89,8 @@ def _over_strata(strata: Ints, *samples: Any) -> tuple[float, Floats, Floats]:
     """`partial_likelihood`, summed over strata whose samples stand together."""
     cuts = np.flatnonzero(np.diff(strata)) + 1
     parts = map(partial_likelihood, *(np.split(column, cuts) for column in samples))
-    value, score, information = map(sum, zip(*parts, strict=True))
-    return value, score, information
+    values, scores, informations = zip(*parts, strict=True)
+    return sum(values), np.sum(scores, axis=0), np.sum(informations, axis=0)
 
 
 def _contrasts(time: Floats, event: Bools, design: Floats, strata: Ints) -> Floats:

@@ -85,7 +85,8 @@ class RowCox:
         """
         best, step = start.copy(), np.zeros_like(start)
         reached, settled = np.full(len(best), -np.inf), np.zeros(len(best), bool)
-        first, active = np.zeros(len(best)), np.arange(len(best))
+        first: Floats = np.zeros(len(best))
+        active = np.arange(len(best))
         for turn in range(_MOST_STEPS):
             value, score, information = self._likelihood(x, *self._weights(x, present, (best + step)[active]))
             first = first if turn else value

@@ -61,7 +61,9 @@ def gene_prognosis(call: Call, request: pb.GenePrognosisRequest) -> Iterator[pb.
     pooled = _independent(call, cohorts, fits["log_hr"].notna().tolist())
     chosen = [{key: fits[key].to_numpy()[[at]] for key in _NUMBERS} for at in pooled]
     tables = {
-        "cohorts": pd.DataFrame(with_ratios(dict(fits.items()))).assign(pooled=fits.index.isin(pooled)),
+        "cohorts": pd.DataFrame(with_ratios({name: fits[name] for name in fits.columns})).assign(
+            pooled=fits.index.isin(pooled)
+        ),
         "table": pooled_table(chosen or [dict.fromkeys(_NUMBERS, np.empty(0))]).drop(columns="q"),
         "skipped": pd.DataFrame(skipped, columns=["dataset", "outcome", "reason"], dtype="str"),
     }

@@ -111,7 +111,7 @@ def named_genes(
     found = []
     for cohort, through, rows in zip(cohorts, orthologs, as_rows, strict=True):
         back = through and replace(through, source=through.target, target=through.source)
-        wanted = translated(gene_ids, back).to_numpy(object, na_value=None)
+        wanted = _or_none(translated(gene_ids, back))
         by_gene = gene_rows(cohort.dataset, wanted)
         # A probe's number can also be some other gene's Entrez id.
         same = (rows >= 0) & (cohort.dataset.mapped.gene_ids[rows] == wanted) & (not through)
@@ -123,9 +123,13 @@ def named_genes(
             f"genes: no dataset has {examples(ids) or 'any of them'}. The rows of {first.release.label} look "
             f"like {examples(first.mapped.ids, 3)}. {id_remedy(first.genes, list(ids[:200]))}".strip()
         )
-    names = pd.DataFrame({"id": pd.array(ids, "str"), "gene_id": gene_ids})
+    names = pd.DataFrame({"id": ids.astype("str"), "gene_id": gene_ids})
     notes = [] if (as_rows[0] >= 0).all() else [n for n in mapped.notes("Genes") if n.code != "ids_unmapped"]
     return Predictors(_with_symbols(names, first), found, notes)
+
+
+def _or_none(texts: "pd.Series[str]") -> np.ndarray:
+    return np.where(texts.isna(), np.array(None), texts.to_numpy(object))
 
 
 def _rows_in(cohort: Cohort, rows: Ints) -> InCohort:
@@ -133,7 +137,7 @@ def _rows_in(cohort: Cohort, rows: Ints) -> InCohort:
 
 
 def _with_symbols(names: pd.DataFrame, dataset: StoredDataset) -> pd.DataFrame:
-    symbols = dataset.genes.mapper.symbols(names["gene_id"].to_numpy(object, na_value=None))
+    symbols = dataset.genes.mapper.symbols(_or_none(names["gene_id"]))
     return names.assign(symbol=pd.array(symbols, "str"))
 
 
