@@ -30,7 +30,7 @@ def prognosis(datasets: tuple[str, ...], cohorts: bool, report: Path | None, **o
 
 
 @app.command("gene-prognosis")
-@request_options(pb.GenePrognosisRequest, "gene")
+@request_options(pb.GenePrognosisRequest, "gene", gene={"required": True}, signature=None)
 def gene_prognosis(**options: Any) -> None:
     """List GENE's hazard ratio in each dataset that has an outcome."""
     found = open_lab().gene_prognosis(**options)
