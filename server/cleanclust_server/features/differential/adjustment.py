@@ -28,7 +28,7 @@ class Adjustment:
         """Refuse where a patient's samples would count as so many patients."""
         if self.patients.is_unique:
             return
-        columns = pd.concat([tested, self.covariates], axis=1, ignore_index=True).dropna()
+        columns = pd.concat([tested.to_frame(), self.covariates], axis=1, ignore_index=True).dropna()
         patients = self.patients[columns.index]
         if patients.is_unique:
             return

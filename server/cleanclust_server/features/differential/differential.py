@@ -50,7 +50,7 @@ class Differential(GroupChoice, AdjustmentChoice, Task[SampleGroups]):
     @classmethod
     def facts(cls, tables: Mapping[str, pd.DataFrame]) -> Iterable[pd.DataFrame]:
         table, comparison = tables["table"], _comparison(tables)
-        called = table.head(np.count_nonzero(table["q"].to_numpy() <= SIGNIFICANT_Q))
+        called = table[table["q"] <= SIGNIFICANT_Q]
         if "t" in table:
             effect = called["log2_fold" if "log2_fold" in table else "effect"]
             yield gene_facts("changed", called["gene_id"], effect, comparison)

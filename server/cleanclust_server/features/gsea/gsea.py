@@ -192,7 +192,7 @@ class Gsea(Task[_Resolved]):
         collections: list[TestedSets],
         held: sparse.csr_array,
         test: SampleTest | None,
-        work: Work,
+        work: JobWork,
     ) -> pd.DataFrame:
         """Best first, indexed by the rows of `held`, which is sets x ranked genes."""
         ladder, sizes = ladder_of(ranked.genes["value"].to_numpy()), np.diff(held.indptr).astype(np.int64)
