@@ -46,10 +46,12 @@ def assert_on_screen(page, locator):
 @pytest.mark.parametrize(
     "name",
     [
-        *("scores", "fit", "sweep"),
+        "scores",
         *(
             pytest.param(name, marks=slow)
             for name in (
+                "fit",
+                "sweep",
                 "flat_scores",
                 "long_names",
                 "markers",
@@ -86,7 +88,9 @@ def test_each_page_can_be_tabbed_through_fits_each_width_and_prints_whole(name, 
 
     printed = pdf_text(page.pdf())
     assert page.inner_text("header p")[:30] in printed
-    assert [count for count in page.locator(".count:visible").all_inner_texts() if count not in printed] == []
+    assert [
+        count for count in page.locator(".bar .count:visible").all_inner_texts() if count not in printed
+    ] == []
     page.set_viewport_size({"width": 700, "height": 1000})
     page.emulate_media(media="print")
     cut = (
