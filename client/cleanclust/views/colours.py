@@ -32,7 +32,7 @@ def tested_colours(result: Result, names: Sequence[str]) -> dict[str, str]:
     known = {}
     if source := result.source("sample groups"):
         known = group_colours(source)
-    elif (column := result.parameters.get("by")) in (clinical := result.source("dataset").clinical):
+    elif (column := result.parameters.get("by", "")) in (clinical := result.source("dataset").clinical):
         known = level_colours(clinical, column)
     if set(names) <= set(known):
         return {name: colour for name, colour in known.items() if name in names}
@@ -47,13 +47,15 @@ def legends(clinical: pd.DataFrame) -> dict[str, dict[str, str]]:
     """
     counts, most_text = clinical.nunique(), min(len(palette.CATEGORIES), max(2, len(clinical) - 1))
     numeric = set(clinical.select_dtypes(["number", "bool"]))
-    usable = [name for name in clinical if counts[name] and (name in numeric or counts[name] <= most_text)]
+    usable = [
+        name for name in clinical.columns if counts[name] and (name in numeric or counts[name] <= most_text)
+    ]
     usable.sort(
         key=lambda name: (
             counts[name] == 1,
             bool(_OUTCOME.search(str(name))),
             name in numeric,
-            is_continuous(clinical[name]),
+            is_continuous(clinical[str(name)]),
         )
     )
     found, used = {}, 0

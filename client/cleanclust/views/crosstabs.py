@@ -23,7 +23,7 @@ def crosstab_card(page: Page, groups: Grouped) -> str:
         if 1 < levels.nunique() <= max(_MOST_WHOLE_LEVELS, len(labels) // 2):
             counts = pd.crosstab(levels, names)[names.unique()]
             columns: dict[str, Wording] = {"level": f"{name}:text"}
-            columns |= {f"in {group}": f"{_heading(group)}:count" for group in counts}
+            columns |= {f"in {group}": f"{_heading(group)}:count" for group in counts.columns}
             table = counts.add_prefix("in ").assign(all=counts.sum(axis=1)).reset_index(names="level")
             choices[name] = table, columns | {"all": "All:count"}
     remark = "Samples in each group. A measurement is cut at its quartiles."
@@ -33,7 +33,7 @@ def crosstab_card(page: Page, groups: Grouped) -> str:
 def table_one_card(page: Page, groups: Grouped) -> str:
     """Every clinical column by group, with a test of each."""
     table = groups.table_one()
-    names = [name for name in table if name not in ("variable", "level", "all", "test", "p", "q")]
+    names = [name for name in table.columns if name not in ("variable", "level", "all", "test", "p", "q")]
     places = {name: place for place, name in enumerate(group_colours(groups))}
     names.sort(key=lambda name: places.get(name, len(places)))
     columns: dict[str, Wording] = {

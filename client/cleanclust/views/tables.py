@@ -23,8 +23,10 @@ def table_of(result: Result, name: str) -> pd.DataFrame:
 
 def summary_table(result: Result) -> pd.DataFrame:
     """The result's single values, such as its p-values. A nested one goes by its path."""
-    values = pd.json_normalize(result.summary, sep=" ").astype(object).iloc[0] if result.summary else {}
-    return pd.DataFrame(list(values.items()), columns=["name", "value"], dtype=object)
+    values = pd.json_normalize([result.summary], sep=" ").astype(object)
+    return pd.DataFrame(
+        [(name, values[name].iloc[0]) for name in values], columns=["name", "value"], dtype=object
+    )
 
 
 def with_lists_joined(frame: pd.DataFrame) -> pd.DataFrame:

@@ -101,8 +101,8 @@ class View(Generic[R]):
     ) -> "drawing.Sheet":
         heat = self.heat_map([tracks] if isinstance(tracks, str) else tracks)
         bars = self.score_bars(heat, measure)
-        nodes = heat.tree.numbers[heat.tree.leaves :]
-        nodes = nodes[nodes >= 0].tolist() or [0]
+        inner = heat.tree.numbers[heat.tree.leaves :]
+        nodes = inner[inner >= 0].tolist() or [0]
         if node is not None and node not in nodes:
             raise InvalidInput(
                 f"node: {node!r} is not a cluster. They are numbered from {min(nodes)} to {max(nodes)}."

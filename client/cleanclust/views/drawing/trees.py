@@ -3,6 +3,7 @@
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -167,7 +168,12 @@ def _call_out(axes: Axes, callouts: list[Callout], rows: slice, inches: float) -
     above = needs.cumsum() - needs / 2
     free = np.clip(middles - above, rows.start, rows.stop - needs.sum())
     places = above + (np.maximum.accumulate(free) + np.minimum.accumulate(free[::-1])[::-1]) / 2
-    beside = {"transform": axes.get_yaxis_transform(), "clip_on": False, "scalex": False, "scaley": False}
+    beside: dict[str, Any] = {
+        "transform": axes.get_yaxis_transform(),
+        "clip_on": False,
+        "scalex": False,
+        "scaley": False,
+    }
     for one, text, middle, place in zip(callouts, texts, middles, places, strict=True):
         if one.colour:
             span = [one.rows.start, one.rows.stop]

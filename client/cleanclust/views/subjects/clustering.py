@@ -1,5 +1,6 @@
 """A tree or partition of genes."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -138,7 +139,7 @@ def row_noun(result: Result) -> str:
 
 def dropped_rows(result: Result) -> str:
     """The sentences on unusable rows and missing values, each with a space after it."""
-    counts = result.noted()["code"].value_counts() if result.notes else {}
+    counts = Counter(result.noted()["code"] if result.notes else ())
     reasons = [f"{counts[code]:,} that {reason}" for code, reason in _DROPPED.items() if code in counts]
     dropped = f"Of the rows of {result.summary['dataset']}, {listed(reasons)} were left out. " * bool(reasons)
     return dropped + "Missing values took their row's median. " * ("filled" in counts)

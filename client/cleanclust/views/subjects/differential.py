@@ -55,9 +55,8 @@ class DifferentialView(View[Differential]):
         page = Page(f"{datasets_of(result)}, {summary['comparison']}", self.finding, headlines)
         table = table_of(result, "table")
         page.add(page.table("table", nouns.capitalize(), "The strongest first.", table, self._columns(table)))
-        volcanoes = [
-            figure_card("Volcano plot", "", self.draw_volcano(level)) for level in self._levels[1:7] or [None]
-        ]
+        drawn: list[str | None] = [*self._levels[1:7]] or [None]
+        volcanoes = [figure_card("Volcano plot", "", self.draw_volcano(level)) for level in drawn]
         remark = "True changes pile up near 0. A rise towards 1 hints at a missing covariate."
         cards = [*volcanoes, figure_card("All p", remark, self.draw_histogram())]
         for start in range(0, len(cards), 2):
@@ -168,7 +167,9 @@ class DifferentialView(View[Differential]):
         design, levels = result.design, result.groups["level"].tolist()
         tested = design.iloc[:, 0]
         places = tested.map(lambda cell: levels.index(level_name(cell).strip())) if levels else tested
-        order = design.assign(**{summary["by"]: places}).sort_values(list(design), kind="stable").index
+        order = (
+            design.assign(**{summary["by"]: places}).sort_values(list(design.columns), kind="stable").index
+        )
         values = result.read("expression", limit=top)[order]
         scaled = values.sub(values.mean(axis=1), axis=0).div(values.std(axis=1), axis=0)
         genes = result.table.head(top)
@@ -178,7 +179,7 @@ class DifferentialView(View[Differential]):
             effects = genes[[f"{summary['effect']}_{level}" for level in levels[1:]]].to_numpy()
             blocks, names = np.insert(effects, 0, 0, axis=1).argmax(axis=1), levels
         codes, used = pd.factorize(blocks, sort=True)
-        rows = Hierarchy.from_groups(codes, [names[block] for block in used])
+        rows = Hierarchy.from_groups(codes, [names[block] for block in used.tolist()])
         clinical = result.source("dataset").clinical
         usual = [name for name in legends(clinical) if name in design]
         shown = clinical_tracks(clinical, order, usual if tracks is None else tracks)

@@ -213,7 +213,7 @@ class SweepView(View[Sweep]):
         )
         if outcomes.notna().any():
             headlines = {"best adjusted p": probability(outcomes.min())} | headlines
-            finding += f"; the best is {' '.join(outcomes.idxmin())} (adjusted {p_equals(outcomes.min())})"
+            finding += f"; the best is {' '.join(outcomes.sort_values().index[0])} (adjusted {p_equals(outcomes.min())})"
         page = Page(f"{datasets_of(sweep)}: sweep of methods", f"{finding}.", headlines)
         columns: dict[str, Wording] = {
             "p_adjusted": ("Adjusted p:probability", "The log-rank p, corrected for the search. Quote this."),
