@@ -212,8 +212,9 @@ class SweepView(View[Sweep]):
             "differed between the groups of some way of choosing genes and grouping samples"
         )
         if outcomes.notna().any():
+            best = outcomes.sort_values().index[0]
             headlines = {"best adjusted p": probability(outcomes.min())} | headlines
-            finding += f"; the best is {' '.join(outcomes.sort_values().index[0])} (adjusted {p_equals(outcomes.min())})"
+            finding += f"; the best is {' '.join(best)} (adjusted {p_equals(outcomes.min())})"
         page = Page(f"{datasets_of(sweep)}: sweep of methods", f"{finding}.", headlines)
         columns: dict[str, Wording] = {
             "p_adjusted": ("Adjusted p:probability", "The log-rank p, corrected for the search. Quote this."),
