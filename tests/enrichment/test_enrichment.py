@@ -124,10 +124,23 @@ def test_a_list_may_name_the_datasets_probes_even_where_they_look_like_entrez_id
     assert found["symbols"].map(list).equals(by_symbol["genes"].map(list))
 
 
+def broad_sets(table, gene_ids):
+    return set(table["set_id"][table["size"] > max(1_000, gene_ids.nunique() / 4)])
+
+
+def test_a_very_broad_set_does_not_stand_for_specific_ones(lab, gene_ids):
+    every = lab.enrich(gene_ids.index, ["go:bp"], background="unc", max_q=1).table
+    widest = every.loc[every["size"].idxmax(), "genes"]
+    table = lab.enrich([*widest[::4], *MITOSIS], ["go:bp"], background="unc", max_q=0.9).table
+    broad = broad_sets(table, gene_ids)
+    assert table["set_id"][0] in broad and len(table) > len(broad)
+    assert not table["representative"][~table["set_id"].isin(broad)].isin(broad).any()
+
+
 def test_a_set_is_represented_by_the_first_that_holds_half_of_its_genes(lab, gene_ids):
     found = lab.enrich([*MITOSIS, *gene_ids.index[:60]], ["go:bp", "go:cc"], background="unc", max_q=0.9)
     table = found.table
-    assert table["representative"].tolist() == plain_representatives(table)
+    assert table["representative"].tolist() == plain_representatives(table, broad=broad_sets(table, gene_ids))
     leaders = table[(table["representative"] == table["set_id"]) & (table["q"] <= 0.1)]
     assert 2 < len(leaders) < (table["q"] <= 0.1).sum() / 4
     drawn = [" ".join(label.get_text().split()) for label in found.plot(top=3).axes[0].get_yticklabels()]

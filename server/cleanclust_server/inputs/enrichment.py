@@ -18,7 +18,7 @@ from ..analysis.annotation.collection import Texts
 from ..analysis.annotation.gene_ids import Mapped
 from ..analysis.enrichment.gene_list import enrich
 from ..analysis.enrichment.hypergeometric import LN10
-from ..analysis.enrichment.redundancy import representatives
+from ..analysis.enrichment.redundancy import are_broad, representatives
 from ..analysis.kernel import Ints
 from ..parameters import Species
 from .backgrounds import (
@@ -231,9 +231,11 @@ def _enriched(
     found = enrich(sets.eligible, genes, max_q)
     labels, ends = sets.labels(found.sets), found.overlap.cumsum()
     links = {"url": sets.collection.urls[sets.eligible.rows[found.sets]]} if linked else {}
+    sizes = sets.eligible.sizes[found.sets]
+    broad = are_broad(sizes, sets.eligible.universe)
     return labels | {
         "overlap": found.overlap,
-        "size": sets.eligible.sizes[found.sets],
+        "size": sizes,
         "fold": found.fold,
         "p": np.exp(found.log_p),
         "q": np.exp(found.log_q),
@@ -241,7 +243,7 @@ def _enriched(
         "genes": in_tuples(written[found.members], found.overlap),
         **links,
         "representative": labels["set_id"][
-            representatives(ends - found.overlap, ends, found.members, len(genes))
+            representatives(ends - found.overlap, ends, found.members, len(genes), broad)
         ],
         **({} if symbols is None else {"symbols": in_tuples(symbols[found.members], found.overlap)}),
     }
