@@ -94,6 +94,14 @@ def test_a_damaged_first_value_is_not_taken_for_a_heading(run, tmp_path, value):
         run(tmp_path / "a.rnk")
 
 
+@pytest.mark.parametrize("first", ["LOST", "LOST\t"])
+def test_a_first_gene_with_no_value_is_noted(run, found, tmp_path, first):
+    (tmp_path / "a.rnk").write_text(f"{first}\n" + SAVED["bare.rnk"][0])
+    result = run(tmp_path / "a.rnk")
+    pd.testing.assert_frame_equal(result.table, found.table)
+    assert "LOST" in result.noted().to_numpy()
+
+
 def test_the_command_takes_a_file_and_its_column(found, plain_store, tmp_path):
     (tmp_path / "results").write_text(SAVED["deseq2.csv"][0])
     done = run_cli(

@@ -44,6 +44,10 @@ def ranking_table(file: InputFile) -> Table:
     table = to_table(
         file.name, first, (row for row in rest if not re.match(r"#(?![A-Z/]+[!?\t])", row.text)), notes
     )
+    if len(table.header) == 2 and not table.header[0]:
+        # A lone word is R's heading of the values, or else a gene that has none.
+        what = f"Headings skipped ({table.header[1][:80]!r})"
+        return replace(table, notes=table.notes + counted("heading", what, filter(None, table.header)))
     if len(table.header) != 2 or _GENE_HEADING.fullmatch(plain_name(table.header[0])):
         return table
     value = table.header[1]
