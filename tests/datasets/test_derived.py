@@ -235,6 +235,20 @@ def test_different_scales_are_combined_only_when_standardised(lab, whole):
     assert "time" not in both.clinical and both.clinical["time (ratios)"].count() == 48
 
 
+def test_a_test_of_combined_datasets_says_what_became_of_the_sources(lab):
+    for name, columns in [("first site", slice(24)), ("second site", slice(24, None))]:
+        imported(lab, name, np.log2(reads() + 1).iloc[:, columns], transform="none", clinical=fields())
+    plain = lab.combine(["first site", "second site"], name="sites")
+    assert "source_not_modelled" in lab.differential(plain, by="age").note_codes
+    assert "source_not_modelled" not in lab.differential(plain, by="age", covariates=["source"]).note_codes
+    scaled = lab.combine(["first site", "second site"], standardise=True, name="scaled sites")
+    changed = lab.differential(scaled, by="age")
+    assert changed.summary["covariates"] == ["source"] and "source_covariate" in changed.note_codes
+    assert "batch" not in " ".join([*changed.notes, changed.methods()])
+    with pytest.raises(cleanclust.NotApplicable, match="left no difference to test"):
+        lab.differential(scaled, by="source")
+
+
 def test_probes_of_two_platforms_meet_at_their_gene(lab):
     values = np.log2(reads() + 1).iloc[:3]
     for name, genes, columns in [("u", "AAB", slice(24)), ("v", "BCA", slice(24, None))]:

@@ -95,9 +95,8 @@ def load_cohort(dataset: StoredDataset, choice: ModelChoice) -> Cohort:
     modelled = covariates.join(strata).notna().all(axis=1).to_numpy()
     rows = samples[modelled]
     for name in batches:
-        notes.append(
-            Note("batch_covariate", f"The unadjusted values were fitted, with {name!r} in the model")
-        )
+        values = "unadjusted" if dataset.combat_batches else "standardised"
+        notes.append(Note("batch_covariate", f"The {values} values were fitted, with {name!r} in the model"))
         if name not in strata and clinical[name].iloc[rows].nunique() > 1:
             covariates[name] = "batch " + clinical[name]
     terms = covariate_terms(dataset.with_factors(covariates[modelled]), outcome.event[rows], measures.columns)

@@ -61,6 +61,16 @@ class StoredDataset:
         return list(self.release.summary.get("batches", []))
 
     @property
+    def source_column(self) -> str | None:
+        """The clinical column that says from which of the combined datasets each sample came."""
+        return self.release.summary.get("source_column")
+
+    @property
+    def combat_batches(self) -> list[str]:
+        """Those of `batches` that `remove_batch` took out. Any other is the source of standardised values."""
+        return list(self.release.summary.get("combat_batches", []))
+
+    @property
     def factors(self) -> dict[str, list[str]]:
         """The clinical columns that came as factors, and so are labels, with their levels in order."""
         return dict(self.release.summary.get("factors", {}))

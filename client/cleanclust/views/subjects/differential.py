@@ -211,4 +211,4 @@ class DifferentialView(View[Differential]):
 def batch_sentence(result: Result) -> str:
     if "before_remove_batch" not in result.note_codes:
         return ""
-    return "Values from before batch removal were fitted, with the batch in the model (Nygaard et al. 2016)."
+    return "The model was fitted to the values from before batch removal (Nygaard et al. 2016)."

@@ -87,7 +87,8 @@ class OverviewView(View[Overview]):
         )
         if seen.associations["p"].notna().any():
             batches = listed(summary["batches"])
-            adjusted = f", on the unadjusted values with {batches} as a covariate" if batches else ""
+            values = " on the unadjusted values" if summary["combat_batches"] else ""
+            adjusted = f",{values} with {batches} as a covariate" if batches else ""
             text += (
                 f" The first {len(seen.variance)} were tested against each clinical column by a linear model "
                 f"(Smyth 2004){adjusted}, "

@@ -94,6 +94,7 @@ class Combine(Derivation[list[StoredDataset]]):
             "rows": len(rows),
             "missing": int(np.count_nonzero(np.isnan(values))),
             "probes": first.release.summary["probes"],
+            "source_column": self.column,
             **scale,
             **({"outcomes": [outcome.model_dump() for outcome in outcomes]} if outcomes else {}),
         }

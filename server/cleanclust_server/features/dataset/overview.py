@@ -80,6 +80,7 @@ class Overview(Task[StoredDataset]):
                 "outliers": int(table["outlier"].sum()),
                 "copies": len(copies),
                 "batches": dataset.batches,
+                "combat_batches": dataset.combat_batches,
             },
             notes=sample_notes + test_notes + notes,
         )

@@ -58,6 +58,7 @@ class RemoveBatch(Derivation[StoredDataset]):
             parent.release.summary
             | {
                 "batches": list(dict.fromkeys([*parent.batches, self.batch])),
+                "combat_batches": list(dict.fromkeys([*parent.combat_batches, self.batch])),
                 "kept_unevenly": sorted({*parent.release.summary.get("kept_unevenly", []), *uneven}),
                 "inherited": {"unadjusted": "expression"} | inherited,
             },

@@ -57,6 +57,11 @@ class AdjustmentChoice(Model):
         clinical = dataset.clinical
         if tested in self.covariates:
             raise InvalidInput(f"covariates: {tested!r} is the column that is tested. Leave it out.")
+        if tested in dataset.batches and tested not in dataset.combat_batches:
+            raise NotApplicable(
+                f"by: genes were standardised within each {tested!r}, which left no difference to test. "
+                "Combine the datasets without `standardise`."
+            )
         for name in self.categorical:
             column(clinical, name, "categorical")
         if self.patient not in ("", "sample"):
@@ -72,12 +77,29 @@ class AdjustmentChoice(Model):
             if name not in (tested, *self.covariates) and clinical[name].nunique() > 1
         ]
         columns = {name: column(clinical, name, "covariates") for name in [*self.covariates, *batches]}
-        message = (
-            f"The values from before remove_batch were fitted, with {examples(dataset.batches)} in the model"
-        )
         return Adjustment(
             pd.DataFrame(columns, clinical.index),
             {*self.categorical, *dataset.factors, *dataset.batches, str(patients.name)},
             patients,
-            [Note("before_remove_batch", message, tuple(dataset.batches))] if dataset.batches else [],
+            _batch_notes(dataset, [tested, *columns]),
         )
+
+
+def _batch_notes(dataset: StoredDataset, modelled: list[str]) -> list[Note]:
+    """Which values were fitted, and what became of the batches and the sources."""
+    if dataset.combat_batches:
+        fitted = tuple(name for name in dataset.batches if name in modelled)
+        beside = f", with {examples(fitted)} in the model" if fitted else ""
+        return [
+            Note("before_remove_batch", f"The values from before remove_batch were fitted{beside}", fitted)
+        ]
+    source = dataset.source_column
+    if source is None or source not in dataset.clinical or dataset.clinical[source].nunique() < 2:
+        return []
+    if source in dataset.batches:
+        return [Note("source_covariate", f"{source!r} is in the model, as genes were standardised within it")]
+    message = (
+        f"The samples were combined from several datasets, and {source!r} is not a covariate. "
+        "Their differences can pass for an effect"
+    )
+    return [] if source in modelled else [Note("source_not_modelled", message)]

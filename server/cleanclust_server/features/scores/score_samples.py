@@ -102,7 +102,7 @@ class ScoreSamples(SetChoice, Task[Resolved]):
             "coherent": int((sets["q"] <= _COHERENT_Q).sum()),
             **{
                 name: parent.summary[name]
-                for name in ("outcomes", "batches", "factors")
+                for name in ("outcomes", "batches", "combat_batches", "source_column", "factors")
                 if name in parent.summary
             },
         }
