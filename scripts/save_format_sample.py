@@ -73,7 +73,7 @@ def study_genes(lab: cleanclust.Lab) -> None:
 
 def study_patients(lab: cleanclust.Lab) -> None:
     lab.select_genes("small", count=30)
-    groups = lab.subtypes("small", count=20, k=2)
+    groups = lab.subtypes("small", count=40, k=2)
     lab.subtypes("small", count=20, k="gap", method="ward")
     lab.markers(groups, sets=["small"])
     lab.survival(groups, covariates=["age"])
@@ -82,6 +82,20 @@ def study_patients(lab: cleanclust.Lab) -> None:
     lab.survival(lab.validate(groups, "other", time="time", event="event"))
     lab.validate(groups, "other", assign_only=True)
     lab.sweep("small", k=2, rankings=["sd"], counts=[20, 40], methods=["ward"], permutations=50)
+
+
+def study_conditions(lab: cleanclust.Lab) -> None:
+    lab.import_dataset(
+        "counts", 2 ** cohort(2)[0].clip(0, 12), species="human", clinical=cohort(2)[1], transform="counts"
+    )
+    lab.overview("counts")
+    lab.gsea(lab.differential("counts", by="arm", reference="a"), ["small"])
+    lab.subset("small", name="young", where="age < 56")
+    lab.remove_batch("small", name="adjusted", batch="arm")
+    levels = lab.score_samples("small", ["small"], name="levels")
+    lab.traits(levels)
+    lab.prognosis(["small"])
+    lab.label(lab.name_groups(lab.subtypes("small", count=20, k=2), {1: "low", 2: "high"}), "named")
 
 
 def leave_loose_ends(admin: cleanclust.Lab, ana: cleanclust.Lab, ben: cleanclust.Lab) -> None:
@@ -120,6 +134,7 @@ with (
     ben.import_dataset("other", table, species="human", clinical=clinical)
     study_genes(ana)
     study_patients(ben)
+    study_conditions(ana)
     leave_loose_ends(admin, ana, ben)
 
     name = f"format{admin.status()['store_format']}"

@@ -8,7 +8,8 @@ from cleanclust_server.analysis.differential.associations import associations, i
 from cleanclust_server.analysis.differential.design import make_design
 from cleanclust_server.analysis.differential.least_squares import plain_rows, solve
 from cleanclust_server.analysis.differential.lowess import lowess
-from cleanclust_server.analysis.differential.moderated import moderated, q_values, standard_effects
+from cleanclust_server.analysis.differential.moderated import moderated, standard_effects
+from cleanclust_server.analysis.significance import q_values
 from cleanclust_server.analysis.work import SERIAL
 
 

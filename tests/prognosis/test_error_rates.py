@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cleanclust_server.analysis.differential.moderated import q_values
+from cleanclust_server.analysis.significance import q_values
 from cleanclust_server.analysis.survival.association import levels_test, numbers_test
 from cleanclust_server.analysis.survival.logrank import logrank_p
 from cleanclust_server.analysis.survival.patients import Patients

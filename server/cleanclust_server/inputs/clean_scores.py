@@ -9,7 +9,6 @@ from ..analysis.kernel import Floats
 from .request import Inputs, StoredResult
 
 MEASURES = ("clean", "cwclean")
-SIGNIFICANT_Q = 0.05
 _AREA_PARAMETERS = ("cluster_size", "set_size", "max_q", "universe", "background", "background_genes")
 
 

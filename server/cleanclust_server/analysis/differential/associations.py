@@ -11,8 +11,9 @@ from cleanclust.errors import InvalidInput, NotApplicable
 from cleanclust.notes import Note, counted
 from cleanclust_server.analysis.differential.design import Confounded, Term, make_design
 from cleanclust_server.analysis.differential.least_squares import plain_rows
-from cleanclust_server.analysis.differential.moderated import moderated, q_values
+from cleanclust_server.analysis.differential.moderated import moderated
 from cleanclust_server.analysis.kernel import Floats
+from cleanclust_server.analysis.significance import q_values
 from cleanclust_server.analysis.work import Work
 
 COLUMNS: dict[str, Any] = {

@@ -62,14 +62,6 @@ def moderated(rows: Rows, design: Design, work: Work, trend: bool = False) -> Mo
     return Moderated(rows.index[tested], fit, np.sqrt(variances), df, prior_df)
 
 
-def q_values(p: Floats) -> Floats:
-    """Benjamini and Hochberg's."""
-    order = np.argsort(p)[::-1]
-    q = np.empty(len(p))
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q
-
-
 def standard_effects(rows: Rows, design: Design, t: Floats, sd: Floats, work: Work) -> Floats:
     """Rows x (1 + residual df): `t`, then the residuals in a basis shared by all rows, over their `sd`.
 

@@ -17,6 +17,7 @@ from ...analysis.clean.cohesion import make_profiles, tight_clusters
 from ...analysis.clean.scoring import Problem, make_problem, score
 from ...analysis.clean.significance import chance_calls, significance
 from ...analysis.enrichment.eligible import FEW_SETS
+from ...analysis.significance import SIGNIFICANT_Q
 from ...analysis.work import Work
 from ...inputs.backgrounds import (
     Background,
@@ -28,7 +29,7 @@ from ...inputs.backgrounds import (
     in_words,
     tested_sets,
 )
-from ...inputs.clean_scores import MEASURES, SIGNIFICANT_Q
+from ...inputs.clean_scores import MEASURES
 from ...inputs.clusterings import find_clustering, raw_values
 from ...inputs.datasets import StoredDataset, named_rows, use_dataset
 from ...inputs.gene_sets import StoredSets, find_collections

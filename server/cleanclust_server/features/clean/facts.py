@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from ...inputs.clean_scores import SIGNIFICANT_Q
+from ...analysis.significance import SIGNIFICANT_Q
 from ...store.facts import gene_facts, set_facts
 
 

@@ -14,7 +14,8 @@ from cleanclust.notes import Note, counted
 
 from ...analysis.annotation.collection import Texts
 from ...analysis.kernel import Bools, Ints
-from ...inputs.clean_scores import SIGNIFICANT_Q, CleanScores, find_scores
+from ...analysis.significance import SIGNIFICANT_Q
+from ...inputs.clean_scores import CleanScores, find_scores
 from ...inputs.datasets import dataset_behind
 from ...inputs.orthologs import Orthologs, find_orthologs
 from ...inputs.request import Inputs

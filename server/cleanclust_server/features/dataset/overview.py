@@ -8,10 +8,10 @@ from cleanclust.notes import Note, counted
 from cleanclust.v1 import dataset_pb2 as pb
 
 from ...analysis.differential.associations import associations
-from ...analysis.differential.moderated import q_values
 from ...analysis.expression import overview
 from ...analysis.expression.preparation import fill_missing
 from ...analysis.kernel import Floats
+from ...analysis.significance import q_values
 from ...inputs.datasets import StoredDataset, find_dataset, named_rows
 from ...inputs.outcomes import named_outcomes
 from ...inputs.patients import patients_in, person_column

@@ -11,7 +11,8 @@ from cleanclust.notes import Note, counted
 from cleanclust.v1 import differential_pb2 as pb
 
 from ...analysis.differential.design import Design, Term, make_design
-from ...analysis.differential.moderated import Moderated, moderated, q_values
+from ...analysis.differential.moderated import Moderated, moderated
+from ...analysis.significance import SIGNIFICANT_Q, q_values
 from ...analysis.survival.outcomes import as_text
 from ...inputs.datasets import StoredDataset, named_rows
 from ...inputs.outcomes import column
@@ -26,7 +27,6 @@ from .adjustment import AdjustmentChoice
 from .circular import refuse_copied_groups, refuse_found_groups
 from .fitted import effects, rows_to_fit, shown_values
 
-SIGNIFICANT_Q = 0.05
 _FEW_NUMBERS = 6
 
 

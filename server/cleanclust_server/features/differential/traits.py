@@ -12,6 +12,7 @@ from cleanclust.v1 import differential_pb2 as pb
 
 from ...analysis.differential.associations import associations
 from ...analysis.scores.mean import mean_scores
+from ...analysis.significance import SIGNIFICANT_Q
 from ...inputs.datasets import StoredDataset, find_dataset
 from ...inputs.outcomes import column
 from ...inputs.request import Inputs, is_result_id
@@ -24,7 +25,6 @@ from ...parameters import Ref
 from ...store.facts import set_facts
 from ...store.results import NewResult
 from .adjustment import AdjustmentChoice
-from .differential import SIGNIFICANT_Q
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,12 @@ from cleanclust_ingest.annotation.rankings import ranking_table, read_ranking
 from cleanclust_ingest.tabular.tables import frame_table
 
 from ...analysis.annotation.gene_ids import Mapped
-from ...analysis.differential.moderated import q_values
 from ...analysis.enrichment.eligible import members_among
 from ...analysis.enrichment.redundancy import representatives
 from ...analysis.gsea.tails import LEAST_P, chance
 from ...analysis.gsea.walk import enrichment_scores, ladder_of, running_sum
 from ...analysis.kernel import Floats
+from ...analysis.significance import SIGNIFICANT_Q, q_values
 from ...analysis.work import Work
 from ...inputs.backgrounds import (
     Genes,
@@ -44,7 +44,6 @@ from ...store.results import NewResult
 from .ranked_genes import RankedGenes, ranked_genes
 from .sample_tests import SampleTest, sample_test
 
-_SIGNIFICANT_Q = 0.05
 _BYTES_PER_MEMBER = 100
 _GENES_ONLY = Note(
     "genes_only",
@@ -110,7 +109,7 @@ class Gsea(Task[_Resolved]):
 
     @classmethod
     def facts(cls, tables: Mapping[str, pd.DataFrame]) -> Iterable[pd.DataFrame]:
-        found = tables["table"].query(f"q <= {_SIGNIFICANT_Q}")
+        found = tables["table"].query(f"q <= {SIGNIFICANT_Q}")
         yield set_facts("enriched in a ranking", found, found["q"], np.where(found["es"] < 0, "down", "up"))
 
     def run(self, resolved: _Resolved, work: JobWork) -> NewResult:
@@ -136,7 +135,7 @@ class Gsea(Task[_Resolved]):
         notes = [*ranked.notes, *dict.fromkeys(note for sets in collections for note in sets.notes)]
         floored = table["set_id"][table["p_genes"] <= LEAST_P]
         notes += counted("p_floor", f"Sets whose p_genes is under {LEAST_P:g}, given that value", floored)
-        significant = table[table["q"] <= _SIGNIFICANT_Q]
+        significant = table[table["q"] <= SIGNIFICANT_Q]
         summary = {
             "genes": count,
             "sets": len(table),

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cleanclust.errors import InvalidInput, NotFound
 
-from ...analysis.differential.moderated import q_values
 from ...analysis.kernel import Floats
+from ...analysis.significance import q_values
 from ...analysis.survival.comparison import describe_groups
 from ...analysis.survival.pooling import pool
 from ...analysis.survival.regression import Z_95, levels_of, thirds

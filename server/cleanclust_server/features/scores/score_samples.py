@@ -7,7 +7,6 @@ from itertools import count
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
@@ -17,6 +16,7 @@ from ...analysis.kernel import Floats
 from ...analysis.scores.coherence import MOST_SAMPLES, coherence
 from ...analysis.scores.mean import mean_scores
 from ...analysis.scores.ranks import gsva_scores, ssgsea_scores
+from ...analysis.significance import q_values
 from ...inputs.datasets import StoredDataset, find_dataset
 from ...inputs.request import Inputs, StoredResult
 from ...inputs.signatures import ChosenSets, FoundSets, SetChoice
@@ -143,7 +143,7 @@ class ScoreSamples(SetChoice, Task[Resolved]):
         ]
         sets["p"] = sets["p"].mask(sets["collection"].isin(circular))
         tested = sets["p"].dropna()
-        sets["q"] = pd.Series(false_discovery_control(tested) if len(tested) else [], tested.index, float)
+        sets["q"] = pd.Series(q_values(tested.to_numpy(float)), tested.index)
         untested = "Results whose sets were found in these samples, and so are not tested against random sets"
         loose = f"Sets whose genes move together no more than random genes do (q > {_COHERENT_Q})"
         told = f"Genes of the sets found in {chosen.dataset.release.label}: {sets['found'].sum():,} of "

@@ -11,8 +11,8 @@ from cleanclust.errors import InvalidInput, NotApplicable
 from cleanclust.v1 import survival_pb2 as pb
 from cleanclust.wire import encode_table
 
-from ...analysis.differential.moderated import q_values
 from ...analysis.kernel import Bools, Ints
+from ...analysis.significance import q_values
 from ...analysis.survival.association import Test, levels_test, numbers_test
 from ...analysis.survival.outcomes import as_text
 from ...analysis.survival.regression import MOST_LEVELS, levels_of
