@@ -60,6 +60,7 @@ def test_numbered_var_names_in_objects_and_h5ad_files(imported, tmp_path, matrix
     assert made.genes["symbol"].tolist() == ["TP53", "ESR1", "KRT5", "MKI67", "ERBB2", "FOXA1"]
     np.testing.assert_array_equal(made.expression, table[["a", "b", "c"]])
     assert made.clinical.fillna("").to_dict("list") == {"arm": ["x", "", "y"], "age": [50, 61, 47]}
+    assert made.summary["factors"] == {"arm": ["x", "y"]}
     assert imported(data).label == made.label
 
 

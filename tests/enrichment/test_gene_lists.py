@@ -174,13 +174,11 @@ def test_reactomes_gmt_has_its_ids_second(lab, tmp_path):
         ]
 
 
-def test_a_gmts_links_reach_the_table_and_the_report(lab, tmp_path):
+def test_a_gmts_links_reach_the_table(lab, tmp_path):
     url = 'https://example.org/?a=1&b="2"'
     lab.import_sets("linked", saved(tmp_path, "a.gmt", tabbed(("<b>", url, *THREE))), species="human")
     found = lab.enrich(THREE, "linked", background="genome", set_size=(1, None))
     assert found.table["url"].tolist() == [url]
-    page = found.report(tmp_path / "report.html").read_text("utf-8")
-    assert '<a href="https://example.org/?a=1&amp;b=&quot;2&quot;"' in page and ">&lt;b&gt;</a>" in page
 
 
 def test_a_term_is_found_by_its_alternative_id(lab):

@@ -67,6 +67,7 @@ def test_the_examples_of_the_docs_run(run_r):
     assert "to_quote" in printed
 
 
+@pytest.mark.slow
 def test_r_starts_a_server_of_its_own(run_r):
     code = 'Sys.setenv(CLEANCLUST_STORE = "own.duckdb"); lab <- cleanclust::connect(); print(lab); close(lab)'
     assert "own.duckdb" in run_r(f"invisible(reticulate::py_config()); {code}")

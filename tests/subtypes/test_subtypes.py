@@ -84,7 +84,7 @@ def test_small_groups_are_named_unless_there_is_only_one(lab):
 def test_one_group_is_reported_as_such(lab, tmp_path):
     found = lab.subtypes(lab.import_dataset("alike", cohort(9)[0].iloc[:, :6], species="human"))
     assert found.k == 1
-    assert "No separate groups" in found.report(tmp_path / "alike.html").read_text()
+    assert "show no separate groups" in found.report(tmp_path / "alike.html").read_text()
 
 
 def test_ranking_by_clean_score(lab):

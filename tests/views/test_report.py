@@ -63,6 +63,9 @@ def test_a_set_links_to_its_own_page_if_that_is_on_the_web(opened, studio, score
     page = opened(studio.clean(scores.clustering, "linked"))
     assert len(shown(page, "modules")) == 3
     assert [a.get_attribute("href") for a in page.locator("#modules a").all()] == links[:1]
+    listed = [f"g{number}" for number in range(30, 120)]
+    page = opened(studio.enrich(listed, "linked", background="first", max_q=1))
+    assert [a.get_attribute("href") for a in page.locator("table a").all()] == links[:1]
 
 
 @pytest.mark.parametrize(

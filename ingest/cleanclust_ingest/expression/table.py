@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from itertools import chain, compress, islice
 
@@ -53,6 +53,7 @@ class Expression:
     values: NDArray[np.float64]
     clinical: Table | None  # what the file itself says about its samples
     notes: list[Note]
+    levels: dict[str, list[str]] = field(default_factory=dict)  # of the categorical columns of `clinical`
 
 
 def read_expression(
@@ -71,7 +72,11 @@ def read_expression(
 
         frame, fields = read_h5ad(file)
         read = frame_expression(frame, file.name, False, picks)
-        return read if fields is None else replace(read, clinical=frame_table(fields, file.name))
+        if fields is None:
+            return read
+        factors = fields.select_dtypes("category").items()
+        levels = {str(name): list(map(str, values.cat.categories)) for name, values in factors}
+        return replace(read, clinical=frame_table(fields, file.name), levels=levels)
     of_columns = replace(picks, samples=()) if transpose else picks
     rows = records(file, kept=False)
     if (first := next(rows, None)) is None:

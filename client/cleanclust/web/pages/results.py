@@ -22,7 +22,9 @@ _reports_lock = threading.Lock()
 
 @pages.get("/results")
 def results() -> str:
-    page = catalog.results(**{field: request.args.get(name) for field, name in _FILTERS.items()})
+    page = catalog.results(
+        catalog.PAGE, **{field: request.args.get(name) for field, name in _FILTERS.items()}
+    )
     return render_template(
         "results.html", page=page, analyses=[one for one in analyses() if one.takes_stored]
     )

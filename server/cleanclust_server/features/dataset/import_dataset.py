@@ -69,7 +69,7 @@ class ImportDataset(Task[GeneTable]):
         clinical, clinical_notes = join_clinical(
             read.samples, own + tables, by_position=self.clinical_by_position
         )
-        factors = factors_in(clinical, work.levels(self.clinical))
+        factors = factors_in(clinical, read.levels | work.levels(self.clinical))
         table = pd.DataFrame(read.values, ids, read.samples, copy=False)
         if self.transform == "counts":
             require_counts(read.values, self.floor)
