@@ -136,3 +136,16 @@ def test_results_show_as_tables_in_a_notebook(scores, groups, fit, sweep, compar
         assert "<table" in html
         assert SCRIPT not in html
     assert "&lt;/script&gt;" in scores._repr_html_()
+
+
+def test_named_groups_keep_the_order_of_their_numbers(studio):
+    order = ["luminal", "basal", "3"]
+    named = studio.name_groups(studio.subtypes("first", count=60, k=3), {1: "luminal", 2: "basal"})
+    fit = studio.survival(named, time="time", event="event")
+    for table in (named.table_one(), fit.table_one()):
+        assert list(table.columns[3:6]) == order
+        assert table[order].iloc[0].astype(int).tolist() == named.groups["size"].tolist()
+    assert fit._view().sheets()["groups"]["group"].tolist() == order
+    markers = studio.markers(named).table
+    assert markers["group"].unique().tolist() == order
+    assert markers["id"].tolist() == studio.markers(named.source("original")).table["id"].tolist()

@@ -119,3 +119,15 @@ def test_the_commands_write_each_view(scores, store, tmp_path):
         run_cli("--store", store, verb, scores.id, *rest, cwd=tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {f"{scores.id}.html", "a.svg", "a.tsv", "tv"}
     assert (tmp_path / "a.tsv").read_text().count("\n") == len(scores.nodes) + 1
+
+
+def test_a_result_offers_just_the_figures_that_it_can_draw(studio):
+    fixed, overview = studio.subtypes("first", count=60, k=2), studio.overview("first")
+    assert fixed._view().own_figures() == ["heatmap", "spread"]
+    for result in (fixed, overview):
+        view = result._view()
+        for kind in set(view.figures) - set(view.own_figures()):
+            with pytest.raises(NotApplicable):
+                result.plot(kind=kind)
+    assert overview._view().own_figures() == ["components", "associations", "distances"]
+    assert overview._view().page().finding.endswith(".")

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cleanclust.results.subtypes import Grouped
-from cleanclust.views.colours import group_colours, is_continuous, legends, level_name
+from cleanclust.views.colours import is_continuous, legends, level_name
 from cleanclust.views.columns import Wording
 from cleanclust.views.markup import Page
 
@@ -34,8 +34,6 @@ def table_one_card(page: Page, groups: Grouped) -> str:
     """Every clinical column by group, with a test of each."""
     table = groups.table_one()
     names = [name for name in table.columns if name not in ("variable", "level", "all", "test", "p", "q")]
-    places = {name: place for place, name in enumerate(group_colours(groups))}
-    names.sort(key=lambda name: places.get(name, len(places)))
     columns: dict[str, Wording] = {
         "variable": "Column:text",
         "level": "Level:text",

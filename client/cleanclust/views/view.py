@@ -65,6 +65,14 @@ class View(Generic[R]):
         """The workbook's tables, which should make a complete supplement."""
         return {name: table_of(self.result, name) for name in self.main_tables()}
 
+    def lacks(self) -> dict[str, bool]:
+        """For the figures that only some results have, whether this one is without."""
+        return {}
+
+    def own_figures(self) -> list[str]:
+        lacks = self.lacks()
+        return [name for name in self.figures if not lacks.get(name)]
+
     def heat_map(self, tracks: list[str] | None = None) -> HeatMap:
         """The result's matrix as it is drawn, with the clinical `tracks`."""
         raise NotApplicable(

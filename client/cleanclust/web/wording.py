@@ -36,6 +36,13 @@ PLAIN = {
     "subset": ("Take a subset", "Make a new dataset of some of the samples."),
     "sweep": ("Try all ways to subtype", "Does any way of finding subtypes predict outcome, beyond luck?"),
     "compare": ("Compare CLEAN results", "Which is more coherent, and how well do they agree?"),
+    "select_genes": ("Select genes", "Which genes vary most between the samples?"),
+    "name_groups": ("Name groups", "Give subtypes names, for their figures and all later analyses."),
+    "rank_clusterings": ("Rank clusterings", "Which way of clustering gives the most coherent clusters?"),
+    "informative_genes": ("Informative genes", "Do the genes that CLEAN finds tell the samples apart?"),
+    "candidates": ("Candidate genes", "Which genes move with a function that they are not known for?"),
+    "remove_batch": ("Remove a batch effect", "Make a new dataset without the differences between batches."),
+    "combine": ("Combine datasets", "Join datasets of one species, on the genes that they share."),
     "import_dataset": (
         "Import a dataset",
         "Upload a table of genes by samples. You see how it is read first.",

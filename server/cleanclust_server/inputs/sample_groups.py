@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, NotApplicable
@@ -96,6 +97,16 @@ def group_labels(result: StoredResult, samples: "pd.Index[str]") -> "pd.Series[A
     if names := result.summary.get("group_names"):
         return as_text(numbers).map(lambda number: names.get(number, number)).astype("str")
     return numbers
+
+
+def in_group_order(names: list[Any], codes: Ints, result: StoredResult | None) -> tuple[list[Any], Ints]:
+    """The same groups, and the samples' places among them, with a result's named groups by their numbers."""
+    named = result.summary.get("group_names") if result is not None else None
+    if not named:
+        return names, codes
+    numbers = {name: int(number) for number, name in named.items()}
+    ordered = sorted(names, key=lambda name: numbers.get(name, 0))
+    return ordered, np.array([*map(ordered.index, names), -1])[codes]
 
 
 def group_codes(labels: "pd.Series[Any]") -> tuple[list[Any], Ints]:

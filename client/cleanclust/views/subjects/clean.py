@@ -146,6 +146,9 @@ class ScoresView(View[Scores]):
         universe = terms["collection"].map(scores.universes["universe"])
         return terms.assign(node=heat.tree.drawn(terms["node"]), universe=universe)
 
+    def lacks(self) -> dict[str, bool]:
+        return {"dots": self.result.modules.empty}
+
     def draw_dots(self, node: int | None = None, top: int = 15) -> "drawing.Sheet":
         scores = self.result
         shown = (

@@ -145,6 +145,9 @@ class ComparisonView(View[Comparison]):
             genes, matrix, "Scaled in each dataset", tree, None, [cohorts]
         ).split_by_first_track()
 
+    def lacks(self) -> dict[str, bool]:
+        return {"heatmap": self.result.profiles.empty}
+
     def draw_coherence(self, measure: str = "clean") -> "drawing.Sheet":
         compared = self.result
         curves = compared.curves[compared.curves["measure"] == checked_measure(measure)]

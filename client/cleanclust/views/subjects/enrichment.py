@@ -67,6 +67,9 @@ class EnrichmentView(View[Enrichment]):
             f"{OVER_REPRESENTATION.format_map(options)}."
         )
 
+    def lacks(self) -> dict[str, bool]:
+        return {"dots": self.result.table.empty}
+
     def draw_dots(self, top: int = 15) -> "drawing.Sheet":
         return dots(self.result.table, list(self.result.table["collection"].unique()), top)
 

@@ -50,7 +50,7 @@ class OverviewView(View[Overview]):
             "outliers": f"{summary['outliers']:,}",
             "pairs of near copies": f"{summary['copies']:,}",
         }
-        page = Page(f"{summary['dataset']}: overview", self._finding(), headlines)
+        page = Page(f"{summary['dataset']}: overview", f"{self._finding()}.", headlines)
         cards = []
         if len(seen.variance) > 1:
             remark = f"Of the {summary['genes']:,} most variable rows."
@@ -95,6 +95,14 @@ class OverviewView(View[Overview]):
                 "with the false discovery rate over all the tests (Benjamini and Hochberg 1995)."
             )
         return text
+
+    def lacks(self) -> dict[str, bool]:
+        seen = self.result
+        return {
+            "components": len(seen.variance) < 2,
+            "associations": seen.associations.empty,
+            "libraries": "library" not in seen.samples,
+        }
 
     def draw_components(self, colour: str | None = None, x: int = 1, y: int = 2) -> "drawing.Sheet":
         """The dots' `colour` is a clinical column: by default the one that explains most of the two."""

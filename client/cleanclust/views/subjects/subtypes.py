@@ -229,6 +229,16 @@ class SubtypesView(SelectionView[Subtypes]):
         heat = HeatMap.arrange(subtypes.genes, scaled, "z-score", tree, samples, shown, len(groups))
         return heat.split_by_first_track()
 
+    def lacks(self) -> dict[str, bool]:
+        groups = self.result
+        unmeasured = "evidence" not in groups.table_names
+        return {
+            "evidence": unmeasured,
+            **dict.fromkeys(["consensus", "stability"], unmeasured or groups.k == 1),
+            "gap": groups.gap is None,
+            "dendrogram": groups.linkage is None,
+        }
+
     def draw_evidence(self) -> "drawing.Sheet":
         return drawing.subtypes.evidence(_measured(self.result.evidence), self.result.k)
 

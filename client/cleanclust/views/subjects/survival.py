@@ -118,7 +118,14 @@ class SurvivalView(View[Survival]):
         )
 
     def sheets(self) -> dict[str, pd.DataFrame]:
-        return super().sheets() | ({"table one": self.result.table_one()} if self.result.grouped_by else {})
+        sheets = super().sheets()
+        if not self.result.grouped_by:
+            return sheets
+        keys = {"groups": ["group"], "at_risk": ["group"], "curves": ["group"], "pairwise": ["a", "b"]}
+        for name, columns in keys.items():
+            sheets[name] = self._in_order(sheets[name], *columns)
+        sheets["hazard_ratios"] = self._ratios.drop(columns="group")
+        return sheets | {"table one": self.result.table_one()}
 
     @cached_property
     def colours(self) -> dict[str, str]:
@@ -185,12 +192,15 @@ class SurvivalView(View[Survival]):
             bands,
         )
 
-    def draw_hazards(self) -> "drawing.Sheet":
+    @property
+    def _ratios(self) -> pd.DataFrame:
         ratios = self.result.hazard_ratios
-        ratios = self._in_order(
+        return self._in_order(
             ratios.assign(group=ratios["level"].where(ratios["variable"] == "group")), "group"
         )
-        return drawing.survival.hazard_ratios(ratios, self.result.outcome)
+
+    def draw_hazards(self) -> "drawing.Sheet":
+        return drawing.survival.hazard_ratios(self._ratios, self.result.outcome)
 
 
 class SweepView(View[Sweep]):

@@ -62,9 +62,9 @@ class TraitsView(View[Traits]):
                 f"None of {scores} follows any of {counted(summary['columns'], 'column')} {_AT_Q}{adjusted}."
             )
         counts = called["column"].value_counts().head(3)
-        leaders = listed(f"{name} for {count:,}" for name, count in counts.items())
+        leaders = listed(f"{name} ({counted(count, self._noun)})" for name, count in counts.items())
         subject = f"{len(called):,} of {scores} follow{'s' * (len(called) == 1)}"
-        return f"{subject} a trait {_AT_Q}{adjusted}; the strongest is {leaders}."
+        return f"{subject} at least one trait {_AT_Q}{adjusted}, most closely {leaders}."
 
     def methods(self) -> str:
         summary = self.result.summary

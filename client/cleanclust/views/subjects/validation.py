@@ -132,6 +132,9 @@ class ValidationView(View[Validation]):
             }
         return sheets
 
+    def lacks(self) -> dict[str, bool]:
+        return {"km": self.result.survival is None}
+
     def draw_km(self, bands: bool | None = None, xlabel: str | None = None) -> "drawing.Sheet":
         fit, p = self.result.survival, self.result.outcome_p
         if fit is None:

@@ -49,7 +49,7 @@ def details(id: str, error: str = "") -> str:
         notes=result.notes,
         steps=next_steps(found.kind),
         table_names=list(dict.fromkeys([*result.table_names, *(["noted"] if result.notes else [])])),
-        figures=view.figures,
+        figures=view.own_figures(),
         made_from=[catalog.result(one.name) for one in found.inputs if one.family == "result"],
         used_by=[one for one in catalog.results(search=found.id).results if one.id != found.id],
         calls={"Python": python_call(result, _address()), "R": r_call(result, _address())},

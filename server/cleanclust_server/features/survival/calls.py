@@ -20,8 +20,8 @@ from ...calls.call import Call
 from ...inputs.datasets import StoredDataset, dataset_behind
 from ...inputs.outcomes import DatasetOutcome, column, named_outcomes
 from ...inputs.patients import find_patients
-from ...inputs.request import Inputs, is_result_id
-from ...inputs.sample_groups import GroupChoice
+from ...inputs.request import Inputs, StoredResult, is_result_id
+from ...inputs.sample_groups import GroupChoice, in_group_order
 from ...inputs.traits import trait_columns
 from ...inputs.uploaded import UploadReading
 
@@ -30,12 +30,13 @@ _OWN_COLUMNS = ("variable", "level", "all", "test", "p", "q")
 
 
 def table_one(call: Call, request: pb.TableOneRequest) -> Iterator[pb.TableOneResponse]:
-    dataset, labels, outcomes = _groups(call, call.inputs(), request)
+    dataset, labels, source, outcomes = _groups(call, call.inputs(), request)
     clinical = dataset.clinical
     patients = _patients(clinical, request.patient, outcomes)
     # A patient is described once in each group, and is tested once in all.
     kept = labels.notna() & ~pd.DataFrame({"patient": patients, "group": labels}).duplicated()
     codes, names = levels_of(labels[kept], "by" if request.by else "groups")
+    names, codes = in_group_order(names, codes, source)
     tested = ~patients[kept].duplicated().to_numpy()
     of_outcomes = {name for outcome in outcomes for name in outcome.columns}
     usual = [name for name in trait_columns(dataset)[0].columns if name not in {*of_outcomes, labels.name}]
@@ -55,8 +56,8 @@ def table_one(call: Call, request: pb.TableOneRequest) -> Iterator[pb.TableOneRe
 
 def _groups(
     call: Call, inputs: Inputs, request: pb.TableOneRequest
-) -> tuple[StoredDataset, "pd.Series[Any]", list[DatasetOutcome]]:
-    """The dataset, each sample's group, and the outcomes, whose censored times no median describes."""
+) -> tuple[StoredDataset, "pd.Series[Any]", StoredResult | None, list[DatasetOutcome]]:
+    """The dataset, each sample's group, the groups' result, and the outcomes, which no median describes."""
     outcomes = []
     if (
         is_result_id(request.groups)
@@ -66,6 +67,7 @@ def _groups(
         dataset = dataset_behind(fit)
         labels = fit["samples"].set_index("sample")["group"].reindex(dataset.clinical.index)
         labels.name = fit.summary["grouped_by"]
+        source = fit.source("sample groups") if "sample groups" in fit.record.roles else None
         outcomes = [DatasetOutcome(**fit.summary.get("outcome", {}))]
     else:
         groups = GroupChoice(groups=request.groups, dataset=request.dataset, by=request.by).find_groups(
@@ -73,7 +75,8 @@ def _groups(
         )
         reading = UploadReading(call.service.resources.uploads.path, inputs.limits)
         dataset, labels = groups.dataset, groups.load(reading)[0].rename(request.by)
-    return dataset, labels, [*outcomes, *named_outcomes(dataset), DatasetOutcome()]
+        source = groups.result
+    return dataset, labels, source, [*outcomes, *named_outcomes(dataset), DatasetOutcome()]
 
 
 def _patients(clinical: pd.DataFrame, named: str, outcomes: list[DatasetOutcome]) -> "pd.Series[str]":
