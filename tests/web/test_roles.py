@@ -88,6 +88,17 @@ def test_a_reader_enriches_a_list_and_sends_its_address(site, signed_in):
     assert "cut short" in colleague.request.get(page.url[:-9]).text()
 
 
+def test_a_pasted_list_is_read_as_its_genes_and_a_pasted_table_is_refused(signed_in):
+    page = signed_in("reader", "/enrich")
+
+    def sent(genes):
+        return post(page, "/enrich", genes=genes, sets="blocks", background="small@1").text()
+
+    assert "Left out of your list: 7-Sep</p>" in sent("g1, g2, 7-Sep,\ng3, g4")
+    for table in ('"gene","reads"\n"g1","891"\n"g2","699"', "gene,p\ng1,1e-5\ng2,2e-3", "1. g1\n2. g2"):
+        assert "Paste only the genes" in sent(table)
+
+
 def test_an_analyst_previews_corrects_and_imports(site, signed_in, tmp_path):
     values = 2 ** small_lab.expression(1)
     values.to_csv(tmp_path / "tpm.csv")

@@ -22,6 +22,8 @@ from .ids import id_texts
 
 Genes = Iterable[object] | os.PathLike[str] | Differential
 _SAMPLED = 200
+# A cell that is a number, which 7-Sep and 1007_s_at are not.
+_NUMBER = re.compile(r"""(?<![^\s,;"'])[-+<]?\.?\d[\d.]*(?:[eE][-+]?\d+)?%?(?![^\s,;"'])""")
 
 
 class ListOptions(TypedDict, total=False):
@@ -71,9 +73,16 @@ def listed(connection: Connection, name: str, genes: object, **options: Unpack[L
 
 def pasted(connection: Connection, name: str, text: str) -> Listed:
     """The ids of a text, read as a file would be. Symbols with commas between may run over several lines."""
-    if "\t" not in text and not re.search(r"(?:^|[\s,;])[-+.]?\d", text):
+    if "\t" not in text and not _NUMBER.search(text):
         text = re.sub(r"\s*[,;]\s*", "\n", text)
-    return _read(connection, name, io.BytesIO(text.encode()), {})
+    try:
+        return _read(connection, name, io.BytesIO(text.encode()), {})
+    except InvalidInput as error:
+        if "`id_column`" not in str(error):
+            raise
+        raise InvalidInput(
+            f"{name}: there is more than one column. Paste only the genes, one on each line."
+        ) from error
 
 
 def _may_hold_measures(series: "pd.Series") -> bool:

@@ -19,6 +19,7 @@ from ..visitor import me
 pages = Blueprint("enrichment", __name__)
 ENRICH = Analysis("enrich")
 _MOST_BYTES = 8 << 20
+_LEFT_OUT = ("ids_unmapped", "ids_ambiguous", "ids_dates", "ids_withdrawn", "outside_background")
 
 
 @pages.route("/enrich", methods=["GET", "POST"])
@@ -47,6 +48,7 @@ def found() -> str:
         "enrichment.html",
         result=result,
         options=asked.options,
+        left_out=_left_out(result),
         set_pages=[addresses.gene_set(id, collection, species) for id, collection in rows],
     )
 
@@ -70,6 +72,13 @@ def _shown(form: Form) -> str:
 def _enriched(asked: pb.EnrichRequest) -> Enrichment:
     connection = me().visit.connection
     return Enrichment(connection, connection.stream(asked))
+
+
+def _left_out(result: Enrichment) -> list[str]:
+    if not result.notes:
+        return []
+    noted = result.noted()
+    return noted["item"][noted["code"].isin(_LEFT_OUT)].tolist()
 
 
 def _filled(asked: pb.EnrichRequest) -> Form:
