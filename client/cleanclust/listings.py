@@ -108,7 +108,11 @@ def status(connection: Connection) -> dict[str, Any]:
 
 def _worded(value: Any) -> str:
     if isinstance(value, dict):
-        return " ".join(f"{name}={_worded(part)}" for name, part in value.items() if name != "sha256")
+        parts = {name: part for name, part in value.items() if name != "sha256"}
+        return " ".join(
+            f"{name}=({_worded(part)})" if isinstance(part, dict) else f"{name}={_worded(part)}"
+            for name, part in parts.items()
+        )
     if isinstance(value, list):
         return ",".join(map(_worded, value))
     return f"{value:.3g}" if isinstance(value, float) else str(value)

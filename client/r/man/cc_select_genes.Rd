@@ -14,7 +14,7 @@ cc_select_genes(lab, dataset, ..., ranking = NULL, count = NULL, fdr = NULL, see
 \item{lab}{What \code{\link{connect}} returns.}
 \item{dataset}{A dataset's name, perhaps pinned: unc@2.}
 \item{...}{Not used: the arguments after it need their full names.}
-\item{ranking}{What ranks the genes. It is sd, cv, cv_guided, poly or a CLEAN result. Default: sd.}
+\item{ranking}{What ranks the genes. It is sd, cv, cv_guided, poly or a result that ranks genes. Default: sd.}
 \item{count}{How many genes to keep. It is poly, gmm or a number such as 500 or 1\%. Default: 1000.}
 \item{fdr}{Count the gmm genes at this false discovery rate, as the paper does, and not as the excess over chance. It is above 0 and below 1.}
 \item{seed}{Recorded with the result. No selection depends on it. Default: 0.}

@@ -15,7 +15,7 @@ cc_subtypes(lab, dataset, ..., ranking = NULL, count = NULL, k = NULL, method = 
 \item{lab}{What \code{\link{connect}} returns.}
 \item{dataset}{A dataset's name, perhaps pinned: unc@2.}
 \item{...}{Not used: the arguments after it need their full names.}
-\item{ranking}{What ranks the genes. It is sd, cv, cv_guided, poly or a CLEAN result. Default: sd.}
+\item{ranking}{What ranks the genes. It is sd, cv, cv_guided, poly or a result that ranks genes. Default: sd.}
 \item{count}{How many genes to keep. It is poly, gmm or a number such as 500 or 1\%. Default: 1000.}
 \item{k}{The number of groups, or a way to choose it from 1 to 8. The stable way also sets outliers aside. It is stable, gap or a number. Default: stable.}
 \item{method}{How the samples are clustered. It is kmeans, ward, average, complete or single. Default: kmeans.}

@@ -36,13 +36,14 @@ class GeneRanking:
         table = self.result[provided.table].reset_index()
         return table[["id", "gene_id", "symbol"]].assign(value=table[provided.value])
 
-    def of_rows(self, dataset: StoredDataset) -> Floats:
-        """The value of each of a dataset's rows, or NaN. A gene that has several takes the highest."""
+    def strengths(self, dataset: StoredDataset) -> Floats:
+        """The unsigned value of each of a dataset's rows, or NaN. A gene with several takes the highest."""
         table, mapped = self.table, dataset.mapped
-        if (
-            dataset.release.name in [own.name for own in self.result.releases("dataset")]
-            and not self.orthologs
-        ):
+        table["value"] = table["value"].abs()
+        # A ranking of several datasets has each gene under the id of just one of them.
+        if [own.name for own in self.result.releases("dataset")] == [
+            dataset.release.name
+        ] and not self.orthologs:
             found = table.set_index("id")["value"].reindex(mapped.ids)
         else:
             genes = translated(pd.Series(mapped.gene_ids), self.orthologs)

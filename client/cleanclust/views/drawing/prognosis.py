@@ -19,10 +19,12 @@ def forest(lines: pd.DataFrame, headings: tuple[str, ...]) -> Sheet:
     A cohort's square grows with its precision, and a pooled estimate is a diamond.
     """
     sheet = Sheet(PAGE, 0.8 + 0.19 * len(lines))
-    axes, numbers = sheet.subplots(1, 2, width_ratios=[1, 1.15])
+    axes, numbers = sheet.subplots(1, 2, width_ratios=[1, 0.45 + 0.35 * len(headings)])
     axes.axvline(1, color=palette.LINE, linestyle="--", linewidth=0.7)
     least_error = lines["se"][lines["kind"] == "cohort"].min()
-    places = np.linspace(0.4, 1, len(headings) + 1)
+    # Each column ends where its share of the letters does.
+    letters = np.cumsum([17, *(max(len(heading), 6) + 2 for heading in headings)])
+    places = letters / letters[-1]
     for place, text in zip(places, ("HR (95% CI)", *headings), strict=True):
         numbers.text(place, -1, text, va="center", ha="right", size=7, weight="bold")
     for at, (_, line) in enumerate(lines.iterrows()):

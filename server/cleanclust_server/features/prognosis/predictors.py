@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cleanclust.errors import InvalidInput, NotApplicable, examples
+from cleanclust.errors import InvalidInput, examples
 from cleanclust.notes import Note, counted
 
 from ...analysis.enrichment.redundancy import representatives
@@ -16,6 +16,7 @@ from ...analysis.scores.mean import mean_scores
 from ...inputs.backgrounds import id_remedy
 from ...inputs.cohorts import Cohort
 from ...inputs.datasets import StoredDataset
+from ...inputs.like_scores import require_like_sets
 from ...inputs.measures import gene_rows
 from ...inputs.orthologs import Orthologs, translated
 from ...inputs.signatures import ChosenSets
@@ -167,11 +168,8 @@ def with_their_sets(predictors: Predictors, cohorts: Sequence[Cohort]) -> Predic
             replace(own, columns=own.columns | {"genes": np.diff(signs.indptr)[own.rows]}, signs=signs)
         )
         described.append(cohort.dataset.table("sets")[["collection", "set_id", "name"]])
-    sets = pd.concat(described).reset_index().drop_duplicates(["id", "set_id"])
-    if len(unlike := sets["id"][sets["id"].duplicated() & sets["id"].isin(predictors.names["id"])]):
-        raise NotApplicable(
-            f"The row {examples(unlike)} stands for different sets in these datasets. Score the same in each."
-        )
+    require_like_sets([cohort.dataset for cohort in cohorts], predictors.names["id"])
+    sets = pd.concat(described).reset_index()
     names = predictors.names.join(sets.drop_duplicates("id").set_index("id"), on="id")
     return replace(predictors, names=names, cohorts=parts)
 

@@ -19,6 +19,7 @@ from cleanclust.v1 import prognosis_pb2 as pb
 from ...analysis.kernel import Floats
 from ...inputs.cohorts import Cohort, ModelChoice, load_cohort
 from ...inputs.datasets import StoredDataset, find_dataset
+from ...inputs.hindsight import refuse_hindsight, sets_behind
 from ...inputs.orthologs import Orthologs, orthologs_between
 from ...inputs.request import Inputs
 from ...inputs.shared_patients import shared_patients
@@ -103,8 +104,10 @@ class Prognosis(SetChoice, ModelChoice, Task[list[Source]]):
             release, model = dataset.release, self._model(own.get(reference))
             name = release.name if versions[release.name] == 1 else release.label
             with _about(name, len(datasets)):
-                model.outcome_of(dataset)
+                outcome = model.outcome_of(dataset)
                 chosen = sets.find_sets(inputs, dataset) if self.has_sets else None
+                origins = [stored.name for stored in chosen.collections] if chosen else sets_behind(dataset)
+                refuse_hindsight(origins, dataset, outcome.columns)
             orthologs = None if dataset.scale == "scores" else orthologs_between(inputs, release.taxon, taxon)
             sources.append(Source(name, dataset, model, orthologs, chosen))
         return sources

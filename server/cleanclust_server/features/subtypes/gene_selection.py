@@ -25,7 +25,7 @@ from ...store.facts import gene_facts
 
 def _checked_ranking(ranking: str) -> str:
     if ranking not in RANKINGS and not is_result_id(ranking):
-        raise ValueError(f"should be {', '.join(RANKINGS)} or a CLEAN result")
+        raise ValueError(f"should be {', '.join(RANKINGS)} or a result that ranks genes")
     return ranking
 
 
@@ -91,7 +91,7 @@ class GeneSelection(Task[Source]):
 
 def _scores(ranking: GeneRanking, dataset: StoredDataset, rows: Ints) -> Floats:
     """0 where a row has none."""
-    found = ranking.of_rows(dataset)[rows]
+    found = ranking.strengths(dataset)[rows]
     if not (found > 0).any():
         raise NotApplicable(
             f"ranking: no gene of {dataset.release.label} scores above 0 in {ranking.result.id} "

@@ -15,6 +15,7 @@ from ...analysis.kernel import Floats, Ints
 from ...analysis.subtypes.validation import FEWEST_SHARED_GENES, Assignment, copied_samples, nearest_centroid
 from ...analysis.survival.regression import usual_reference
 from ...inputs.datasets import StoredDataset, find_dataset, named_rows, use_dataset
+from ...inputs.like_scores import require_like_sets
 from ...inputs.orthologs import Orthologs, orthologs_between, translated
 from ...inputs.outcomes import OutcomeChoice, named_outcomes
 from ...inputs.request import Inputs, StoredResult
@@ -58,7 +59,15 @@ class Validate(Task[Cohorts]):
         groups = inputs.result(self.groups, "sample groups")
         inputs.result(self.groups, "gene selection")
         first = use_dataset(inputs, groups.dataset, "first dataset")
-        orthologs = orthologs_between(inputs, first.release.taxon, second.release.taxon)
+        scores = first.scale == "scores"
+        if scores != (second.scale == "scores"):
+            raise InvalidInput(
+                f"dataset: of {first.release.label}, where the groups were found, and "
+                f"{second.release.label}, one holds scores and one genes. Give a dataset of the same kind: "
+                "score_samples scores the same sets in another cohort."
+            )
+        taxa = first.release.taxon, second.release.taxon
+        orthologs = None if scores else orthologs_between(inputs, *taxa)
         return Cohorts(groups, first, second, self._whole(second, inputs), orthologs)
 
     def _whole(self, second: StoredDataset, inputs: Inputs) -> StoredDataset:
@@ -142,6 +151,8 @@ def _assign(cohorts: Cohorts, seed: int, work: JobWork) -> tuple[NewResult, Assi
     work.reserve(24 * second.size, f"reading {label}", "Import fewer rows or samples.")
     values = second.to_numpy(np.float64)
     chosen = first.index.get_indexer(pd.Index(cohorts.groups["genes"]["id"]))
+    if cohorts.first.scale == "scores":
+        require_like_sets([cohorts.first, cohorts.second], first.index[chosen])
     # Further genes only help to tell a copied sample from a like one.
     spread = cohorts.groups["spread"].query("not chosen").nlargest(_GENES_TO_TELL_COPIES, "sd")
     rows = np.append(chosen, first.index.get_indexer(pd.Index(spread["id"])))

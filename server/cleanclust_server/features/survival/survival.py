@@ -14,6 +14,7 @@ from ...analysis.survival.outcomes import as_text
 from ...analysis.survival.regression import THIRDS, thirds
 from ...inputs.cohorts import ModelChoice, strata_codes
 from ...inputs.datasets import StoredDataset, find_dataset
+from ...inputs.hindsight import refuse_hindsight, sets_behind
 from ...inputs.measures import measured_covariates
 from ...inputs.patients import without_normals
 from ...inputs.request import Inputs
@@ -52,13 +53,16 @@ class Survival(GroupChoice, ModelChoice, Task[Resolved]):
         else:
             groups = self.find_groups(inputs, newest_clinical=True)
             dataset = groups.dataset
-        self.outcome_of(dataset, self.by)
+        outcome = self.outcome_of(dataset, self.by)
         scores = [find_dataset(inputs, self.scores, "scores")] if self.scores else []
         if scores and not lineage(scores[0]) & lineage(dataset):
             raise InvalidInput(
                 f"scores: {scores[0].release.label} was not made from {dataset.release.label}, so its "
                 "samples may be other patients. Use score_samples, or add_clinical for scores of your own."
             )
+        sources = [id for one in (dataset, *scores) for id in sets_behind(one)]
+        sources += [groups.result.id] if groups and groups.result else []
+        refuse_hindsight(sources, dataset, outcome.columns)
         return Resolved([dataset, *scores], groups)
 
     def run(self, resolved: Resolved, work: JobWork) -> NewResult:
