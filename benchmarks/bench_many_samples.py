@@ -32,8 +32,12 @@ def steps(lab, table, clinical, folder):
     def reported(result):
         return result.report(folder / "report.html")
 
+    sets = {f"set {n}": list(table.index[n::200]) for n in range(50)}
     return {
         "import": lambda: lab.import_dataset("pan", table, species="human", clinical=clinical),
+        "overview, with its report": lambda: reported(lab.overview("pan")),
+        "scores of 50 sets": lambda: lab.score_samples("pan", sets),
+        "prognosis of every gene, with its report": lambda: reported(lab.prognosis("pan")),
         "gene tree, with its report": lambda: reported(lab.cluster("pan")),
         "default subtypes, with their report": lambda: reported(lab.subtypes("pan")),
     }
