@@ -235,6 +235,17 @@ def test_different_scales_are_combined_only_when_standardised(lab, whole):
     assert "time" not in both.clinical and both.clinical["time (ratios)"].count() == 48
 
 
+def test_months_and_days_are_not_joined_where_no_unit_is_stated(lab):
+    imported(lab, "in months", clinical=fields().assign(patient=range(48)))
+    in_days = fields().assign(time=fields()["time"] * 30, patient=range(1000, 1048))
+    imported(lab, "in days", reads(1), clinical=in_days)
+    both = lab.combine(["in months", "in days"], name="months and days")
+    assert both.noted("units_differ")["item"].tolist() == ["time"]
+    assert both.clinical[["time (in months)", "age", "patient"]].count().tolist() == [48, 96, 96]
+    with pytest.raises(cleanclust.Error, match="time"):
+        lab.prognosis(both)
+
+
 def test_a_test_of_combined_datasets_says_what_became_of_the_sources(lab):
     for name, columns in [("first site", slice(24)), ("second site", slice(24, None))]:
         imported(lab, name, np.log2(reads() + 1).iloc[:, columns], transform="none", clinical=fields())

@@ -15,6 +15,10 @@ from ...inputs.outcomes import DatasetOutcome, named_outcomes
 from ...store.datasets import share_values
 from ...store.store import Store
 
+# Units lie further apart than this (weeks and days, cm and mm), and cohorts' follow-up or sizes seldom do.
+_OTHER_UNIT = 6
+_FEWEST_VALUES = 5
+
 
 def combined_samples(
     parents: Sequence[StoredDataset], column: str, store: Store
@@ -66,18 +70,28 @@ def _refuse_shared_samples(parents: Sequence[StoredDataset], store: Store) -> No
 def _common_outcomes(
     parents: Sequence[StoredDataset], tables: dict[str, pd.DataFrame]
 ) -> tuple[list[DatasetOutcome], list[Note]]:
-    """Times that are known to be in different units get a column for each source in `tables`."""
+    """Numbers whose units differ, as stated or by their sizes, get a column for each source in `tables`."""
     named = [named_outcomes(parent) for parent in parents]
     units: dict[str, set[str]] = {}
     for outcome in (outcome for own in named for outcome in own if outcome.unit):
         for name in outcome.time:
             units.setdefault(name, set()).add(outcome.unit.casefold().rstrip("s"))
+    stated = set.intersection(*({name for one in own if one.unit for name in one.time} for own in named))
+    ids = {one.patient for own in named for one in own} | {patient_column(t.columns) for t in tables.values()}
     apart = [name for name, found in units.items() if len(found) > 1]
+    apart += [name for name in _unlike_in_size(tables) if name not in {*stated, *ids, *apart}]
     for source, table in tables.items():
         tables[source] = table.rename(columns={name: f"{name} ({source})" for name in apart})
     kept = [one for one in named[0] if all(one in own for own in named) and not {*one.time} & {*apart}]
     lost = dict.fromkeys(outcome.name for own in named for outcome in own if outcome not in kept)
     return kept, [
-        *counted("units_differ", "Columns of times in different units, kept apart by source", apart),
+        *counted("units_differ", "Columns in different units, kept apart by source", apart),
         *counted("lost_outcomes", "Named outcomes dropped, as not every dataset has them alike", lost),
     ]
+
+
+def _unlike_in_size(tables: dict[str, pd.DataFrame]) -> list[str]:
+    """The columns of measurements whose high values are many times larger in one source than in another."""
+    numbers = [table.select_dtypes(float) for table in tables.values()]
+    high = pd.DataFrame([own.loc[:, own.nunique() >= _FEWEST_VALUES].abs().quantile(0.9) for own in numbers])
+    return list(high.columns[high.max() > _OTHER_UNIT * high.min()])
