@@ -4,6 +4,8 @@ import numpy as np
 
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 
+_BLOCK = 32
+
 
 def concordances(time: Floats, event: Bools, strata: Ints, risks: Floats) -> Floats:
     """The C of each row of rows x samples, over the pairs within strata. NaN where there is no pair.
@@ -24,14 +26,12 @@ def _count_pairs(
 ) -> None:
     """Add up each row's agreeing pairs and all its pairs. Samples come latest first, the censored first.
 
-    A Fenwick tree counts, by the rank of their risk, those who are known to have lived longer.
+    Those who are known to have lived longer are counted by the rank of their risk, and by blocks of ranks.
+    Their sums are faster than a Fenwick tree, whose short loops the processor cannot predict.
     """
     count = len(time)
-    rank, tree, equal = (
-        np.empty(count, np.int64),
-        np.empty(count + 1, np.int64),
-        np.empty(count + 1, np.int64),
-    )
+    rank = np.empty(count, np.int64)
+    equal, blocks = np.empty(count + _BLOCK, np.int32), np.empty(count // _BLOCK + 1, np.int32)
     for row in range(len(risks)):
         level, last = 0, np.nan
         for at in ranked[row]:
@@ -42,21 +42,21 @@ def _count_pairs(
         for at in range(count):
             if at == 0 or strata[at] != strata[at - 1]:
                 waiting, longer = at, 0
-                for node in range(count + 1):
-                    tree[node] = equal[node] = 0
+                equal[:] = 0
+                blocks[:] = 0
             if not event[at] or not rank[at]:
                 continue
             while waiting < at and not (event[waiting] and time[waiting] == time[at]):
-                node = rank[waiting]
-                equal[node] += 1
-                longer += node > 0
-                while 0 < node <= count:
-                    tree[node] += 1
-                    node += node & -node
+                if rank[waiting]:
+                    equal[rank[waiting]] += 1
+                    blocks[rank[waiting] // _BLOCK] += 1
+                    longer += 1
                 waiting += 1
-            node, lower = rank[at] - 1, 0
-            while node:
-                lower += tree[node]
-                node -= node & -node
-            found[0, row] += lower + equal[rank[at]] / 2
+            own, lower = rank[at], 0
+            block = equal[own - own % _BLOCK :]
+            for place in range(_BLOCK):
+                lower += block[place] * (place < own % _BLOCK)
+            for place in range(len(blocks)):
+                lower += blocks[place] * (place < own // _BLOCK)
+            found[0, row] += lower + equal[own] / 2
             found[1, row] += longer
