@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cleanclust.spreadsheets import FORMULA
-from tests.views.names import LONG_COLUMN, LONG_GROUPS
+from tests.views.names import LONG_COLUMN, LONG_GROUPS, SCRIPT
 from tests.views.pages import cells, pdf_text, probed, shown
 
 STOP = "(document.activeElement.closest('table')?.parentNode ?? document.activeElement).id"
@@ -38,6 +38,31 @@ def informative(studio, scores):
     return studio.informative_genes([scores], label="event")
 
 
+@pytest.fixture(scope="module")
+def overview(studio):
+    return studio.overview("first")
+
+
+@pytest.fixture(scope="module")
+def differential(studio):
+    return studio.differential("first", by=SCRIPT)
+
+
+@pytest.fixture(scope="module")
+def ranked_sets(studio, differential):
+    return studio.gsea(differential, ["terms"])
+
+
+@pytest.fixture(scope="module")
+def traits(studio, scores):
+    return studio.traits(scores)
+
+
+@pytest.fixture(scope="module")
+def prognosis(studio):
+    return studio.prognosis(["first", "second"])
+
+
 def assert_on_screen(page, locator):
     box = locator.bounding_box()
     assert 0 <= box["x"] <= box["x"] + box["width"] <= page.viewport_size["width"]
@@ -59,6 +84,11 @@ def assert_on_screen(page, locator):
                 "comparison",
                 "candidates",
                 "informative",
+                "overview",
+                "differential",
+                "ranked_sets",
+                "traits",
+                "prognosis",
             )
         ),
     ],
