@@ -7,13 +7,16 @@ BUNDLE := client/cleanclust/views/page/bundle.js
 PINS ?=
 INSTALL := $(BIN)/uv pip install --compile-bytecode $(if $(PINS),--constraint $(PINS))
 
-.PHONY: demo test test-slow lint types platforms style check-r bundle references stubs check-stubs breaking bench constraints
+.PHONY: demo test test-heavy test-slow lint types platforms style check-r bundle references stubs check-stubs breaking bench constraints
 
 demo: .venv/has-run
 	$(BIN)/cleanclust demo
 
 test: .venv/has-test .venv-stubs/ready
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-heavy: .venv/has-test
+	$(BIN)/pytest -n 2 --dist loadfile -m "heavy and not slow"
 
 test-slow: .venv/has-test
 	$(BIN)/pytest -m slow --timeout 3600

@@ -5,6 +5,8 @@ import pytest
 import cleanclust
 from tests.shared import shared
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):

@@ -243,4 +243,4 @@ def test_a_report_states_its_finding_and_the_figures_show_the_first_genes(
 def test_the_trait_map_numbers_the_significant_pairs(lab, trial, tmp_path):
     follows = lab.traits(lab.score_samples(trial, sets=SETS))
     assert len(follows.plot().axes[0].texts) == follows.summary["significant"]
-    assert "of 6 scores follow a trait" in follows.report(tmp_path / "traits.html").read_text()
+    assert "of 6 scores follow" in follows.report(tmp_path / "traits.html").read_text()

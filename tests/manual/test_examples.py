@@ -62,6 +62,7 @@ def test_grpcurl(served):
         assert expected in printed
 
 
+@pytest.mark.heavy
 def test_the_snakemake_pipeline_shares_one_store(tmp_path):
     snakefile = EXAMPLES / "snakemake/Snakefile"
     run(

@@ -7,6 +7,8 @@ import cleanclust
 from scripts.paper_data import BREAST, SPECIES, import_breast_cohorts, import_tissues
 from tests.shared import shared
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):

@@ -10,6 +10,8 @@ import cleanclust
 from tests.manual.pages import blocks, read_page, run_commands
 from tests.shared import shared
 
+pytestmark = pytest.mark.heavy
+
 PAGE = read_page("tutorial.md")
 DOWNLOADS = {
     "GDS507.soft.gz": "formats/expression/GDS507.soft.gz",

@@ -59,6 +59,7 @@ def test_the_package_passes_its_tests(run_r, tmp_path):
     assert re.search(r"FAIL 0 \| WARN 0 \| SKIP \d \| PASS \d\d", report), report
 
 
+@pytest.mark.heavy
 def test_the_examples_of_the_docs_run(run_r):
     pages = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     examples = ["".join(EXAMPLE.findall(page.read_text())) for page in pages]

@@ -50,6 +50,7 @@ def tasks_run(cluster, function):
     return cluster.run_on_scheduler(finished)
 
 
+@pytest.mark.heavy
 def test_dask_gives_the_results_of_threads_also_when_a_worker_is_killed(cluster, dask_lab, lab):
     for on_dask, on_threads in zip(analyses(dask_lab), analyses(lab), strict=True):
         on_dask.parameters.pop("clustering", None), on_threads.parameters.pop("clustering", None)

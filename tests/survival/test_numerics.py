@@ -163,6 +163,7 @@ def test_search_correction_knows_copies_from_new_tries():
     assert search_adjusted_p(time, event, labels, 4000, 0)[0] == pytest.approx(1 - (1 - raw) ** 10, rel=0.25)
 
 
+@pytest.mark.heavy
 def test_the_best_adjusted_p_is_calibrated():
     rng = np.random.default_rng(0)
     time, event = rng.exponential(size=100), rng.random(100) < 0.4

@@ -117,7 +117,8 @@ def report_of(tmp_path_factory):
 
     def written(result):
         path = folder / f"{result.id}.html"
-        return path if path.exists() else result.report(path)
+        # An enrichment is not stored, and its id is only its kind.
+        return path if path.exists() and result.id != result.kind else result.report(path)
 
     return written
 

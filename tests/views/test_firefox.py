@@ -11,6 +11,7 @@ from tests.views.pages import PROBE, pdf_text
 TAB, ENTER, DOWN = "\ue004", "\ue007", "\ue015"
 
 
+@pytest.mark.heavy
 def test_firefox_draws_searches_tabs_and_prints(scores, report_of, tmp_path):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("needs firefox on the path")
