@@ -99,4 +99,4 @@ def from_status(status: str, message: str, reason: str = "") -> Error:
 def examples(items: Iterable[object], most: int = 5) -> str:
     """Quote the first few items for a message: `'a', 'b', ...`."""
     first = [repr(str(item)[:80]) for item in islice(items, most + 1)]
-    return ", ".join(first[:most] + ["..."] * (len(first) > most))
+    return ", ".join(first[:most] + (["..."] if len(first) > most else []))

@@ -25,8 +25,8 @@ def origin(dataset: Dataset) -> str:
         f"The dataset {dataset.label} ({summary['rows']:,} rows, {counted(summary['samples'], 'sample')})"
     )
     if made_by == "subset":
-        rules = [f"with {listed(options['where'])}"] * bool(options.get("where"))
-        rules += ["in a given list"] * bool(options.get("samples"))
+        rules = [f"with {listed(options['where'])}"] if options.get("where") else []
+        rules += ["in a given list"] if options.get("samples") else []
         return f"{subject} holds the samples of {parents} {listed(rules) or 'in chosen groups'}."
     if made_by == "remove_batch":
         kept = f", keeping the effects of {listed(options['keep'])}" if options.get("keep") else ""
@@ -34,7 +34,7 @@ def origin(dataset: Dataset) -> str:
             f"{subject} is {parents} adjusted for {options['batch']} by ComBat (Johnson et al. 2007){kept}."
         )
     if made_by == "combine":
-        scaled = ", each standardised within its cohort" * bool(options.get("standardise"))
+        scaled = ", each standardised within its cohort" if options.get("standardise") else ""
         return f"{subject} joins {parents} on their shared genes{scaled}."
     if summary.get("scale") == "scores":
         sets = listed(summary.get("sets") or ["the given signatures"])
@@ -47,7 +47,7 @@ def origin(dataset: Dataset) -> str:
         f"{subject} was imported from {dataset.source or 'a table'}.",
         "" if floor is None else f"Values under {floor:g} were raised to that floor.",
         _TRANSFORMS.get(summary.get("transform", ""), ""),
-        "Its probes were mapped to genes by the platform's table." * bool(summary.get("probes")),
+        "Its probes were mapped to genes by the platform's table." if summary.get("probes") else "",
     ]
     return " ".join(filter(None, sentences))
 

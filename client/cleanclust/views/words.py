@@ -43,4 +43,4 @@ def _by_difference(names: list[str], width: int) -> list[str]:
     )
     head, start = width // 3, max(0, shared - 2)
     end = start + width - head - 2
-    return [f"{name[:head]}…{name[start:end]}{'…' * (len(name) > end)}" for name in names]
+    return [f"{name[:head]}…{name[start:end]}{'…' if len(name) > end else ''}" for name in names]

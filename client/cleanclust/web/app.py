@@ -69,7 +69,7 @@ def create_app(visits: Visits, names: Sequence[str], port: int, secure: bool) ->
         SECRET_KEY=secrets.token_bytes(32),
         TRUSTED_HOSTS=[*LOOPBACK, *names],
         # Browsers share cookies between ports.
-        SESSION_COOKIE_NAME=f"{'__Host-' * secure}cleanclust-{port}",
+        SESSION_COOKIE_NAME=f"{'__Host-' if secure else ''}cleanclust-{port}",
         SESSION_COOKIE_SECURE=secure,
         SESSION_COOKIE_SAMESITE="Lax",
         WTF_CSRF_TIME_LIMIT=None,

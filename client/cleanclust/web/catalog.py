@@ -37,7 +37,10 @@ def collections() -> dict[str, str]:
     parts = {"bp": "biological process", "mf": "molecular function", "cc": "cellular component"}
     named = {}
     for release in found:
-        name, summary = f"{release.species}/" * several + release.name, json.loads(release.summary_json)
+        name, summary = (
+            (f"{release.species}/" if several else "") + release.name,
+            json.loads(release.summary_json),
+        )
         for part in summary.get("parts", ()):
             named[f"{name}:{part}"] = f"{name}: {parts.get(part, part)}"
         named[name] = f"{name} ({summary['sets']:,} sets)"

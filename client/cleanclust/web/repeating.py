@@ -82,7 +82,7 @@ def _arguments(result: Result) -> dict[str, Any]:
             arguments[whole] = None if value is True else value
     releases = [one for one in result.provenance["inputs"] if one["family"] != "result" and one["roles"]]
     several = len({one["taxon"] for one in releases} - {0}) > 1
-    pins = [f"{one['taxon']}/" * (several and one["taxon"] > 0) + one["name"] for one in releases]
+    pins = [(f"{one['taxon']}/" if several and one["taxon"] > 0 else "") + one["name"] for one in releases]
     order = inspect.signature(getattr(Lab, result.kind)).parameters
     return {name: arguments[name] for name in order if name in arguments} | ({"pin": pins} if pins else {})
 

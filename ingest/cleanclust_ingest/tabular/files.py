@@ -130,7 +130,11 @@ class InputFile:
 
 def located_error(name: str, message: str, line: int | None, column: int | None) -> InvalidInput:
     """An error that reads `name, line 3, column 2: message`."""
-    place = [name] + [f"line {line}"] * (line is not None) + [f"column {column}"] * (column is not None)
+    place = (
+        [name]
+        + ([f"line {line}"] if line is not None else [])
+        + ([f"column {column}"] if column is not None else [])
+    )
     return InvalidInput(f"{', '.join(place)}: {message}")
 
 

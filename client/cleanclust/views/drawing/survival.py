@@ -122,7 +122,7 @@ def _terms(ratios: pd.DataFrame) -> list[str]:
     terms = []
     for row, (variable, per) in enumerate(zip(distinct(ratios["variable"], 24), ratios["per"], strict=True)):
         level, reference = levels[row], levels[len(ratios) + row]
-        lead = "Group " * level.isdigit() if variable == "group" else f"{variable}: "
+        lead = ("Group " if level.isdigit() else "") if variable == "group" else f"{variable}: "
         gap = "\n" if len(lead + level + reference) > 30 else " "
         terms.append(f"{lead}{level}{gap}vs {reference}" if level else f"{variable}, per {per}")
     return terms

@@ -76,8 +76,8 @@ class ClusteringView(View[Clustering]):
             )
         elif options.get("genes"):
             rows += " from a given list"
-        steps = ["centred on their medians"] * options.get("center", True)
-        steps += ["divided by their standard deviations"] * options["scale"]
+        steps = ["centred on their medians"] if options.get("center", True) else []
+        steps += ["divided by their standard deviations"] if options["scale"] else []
         return (
             f"{dropped_rows(clustering)}The {rows} were {listed([*steps, f'clustered by {self._method()}'])}."
         )
@@ -141,8 +141,10 @@ def dropped_rows(result: Result) -> str:
     """The sentences on unusable rows and missing values, each with a space after it."""
     counts = Counter(result.noted()["code"] if result.notes else ())
     reasons = [f"{counts[code]:,} that {reason}" for code, reason in _DROPPED.items() if code in counts]
-    dropped = f"Of the rows of {result.summary['dataset']}, {listed(reasons)} were left out. " * bool(reasons)
-    return dropped + "Missing values took their row's median. " * ("filled" in counts)
+    dropped = (
+        f"Of the rows of {result.summary['dataset']}, {listed(reasons)} were left out. " if reasons else ""
+    )
+    return dropped + ("Missing values took their row's median. " if "filled" in counts else "")
 
 
 def linkage_words(method: str, metric: str) -> str:

@@ -72,7 +72,7 @@ class DifferentialView(View[Differential]):
         summary, levels = self.result.summary, self._levels
         by, found = summary["by"], summary["significant"]
         subject = f"{f'{found:,}' if found else 'None'} of {counted(summary['tested'], self._noun)}"
-        verb = ("differ" if levels else "follow") + "s" * (found < 2)
+        verb = ("differ" if levels else "follow") + ("s" if found < 2 else "")
         between = (
             f"{by} {levels[1]} and {levels[0]}" if len(levels) == 2 else f"the {len(levels)} levels of {by}"
         )
@@ -92,7 +92,7 @@ class DifferentialView(View[Differential]):
             tested = f"a linear trend in {by} (n = {summary['samples']:,})"
         elif self._is_signed:
             tested = f"a difference between {by} {described[1]} and {described[0]}"
-            tested += f", in a model of all {len(groups)} levels" * (len(groups) > 2)
+            tested += f", in a model of all {len(groups)} levels" if len(groups) > 2 else ""
         else:
             tested = f"any difference between {by} {listed(described)}"
         adjusted = f", adjusted for {listed(summary['covariates'])}" if summary["covariates"] else ""
@@ -103,7 +103,8 @@ class DifferentialView(View[Differential]):
         sentences = [
             "Genes with too few reads were removed, library sizes were normalised again by TMM (Robinson and "
             "Oshlack 2010), and log-CPM values were given precision weights by voom (Law et al. 2014)."
-            * (summary["scale"] == "counts"),
+            if summary["scale"] == "counts"
+            else "",
             f"Each of {nouns} was tested for {tested} by a linear model{adjusted}, with {how}.",
             batch_sentence(self.result),
             "P-values were adjusted for the false discovery rate (Benjamini and Hochberg 1995).",
@@ -139,7 +140,9 @@ class DifferentialView(View[Differential]):
                 raise InvalidInput(f"genes: {examples(sorted(absent))} is no id or symbol of a tested row.")
             named = rows.index[rows.index.isin(wanted) | rows["label"].isin(wanted)]
         axis = r"$\log_2$ fold change" if effect == "log2_fold" else "Difference"
-        return drawing.differential.volcano(rows, named.tolist(), axis + " per unit" * (not levels), title)
+        return drawing.differential.volcano(
+            rows, named.tolist(), axis + (" per unit" if not levels else ""), title
+        )
 
     def draw_histogram(self) -> "drawing.Sheet":
         return drawing.differential.p_histogram(self.result.table["p"])

@@ -61,7 +61,7 @@ class PrognosisView(View[Prognosis]):
             numbers += f", pooled over {best['cohorts']} cohorts"
         random = best.get("p_random", float("nan"))
         if len(self.fitted) > 1:
-            test = " and beat random sets" * self._random
+            test = " and beat random sets" if self._random else ""
             found = f"{summary['significant']:,} of {summary['tested']:,} {summary['what']}"
             lead = f"against random sets {p_equals(random)}, " if pd.notna(random) else ""
             return (
@@ -123,8 +123,10 @@ class PrognosisView(View[Prognosis]):
         each = noun | {"dataset": "Cohort:text"} | ({"genes": "Genes found:count"} if "genes" in fits else {})
         each |= {"samples": "Patients:count", "events": "Events:count"} | _RATIOS | _ADDED
         each["ph_p"] = ("PH p:probability", "A small p says that the hazard ratio changes with time.")
-        remark = f"For the {_MOST_COHORT_FITS} strongest. An export has all." * (
-            len(table) > _MOST_COHORT_FITS
+        remark = (
+            f"For the {_MOST_COHORT_FITS} strongest. An export has all."
+            if len(table) > _MOST_COHORT_FITS
+            else ""
         )
         page.add(page.table("cohorts", "Each cohort", remark, fits, each))
         page.add(about_card(risk))
@@ -135,7 +137,9 @@ class PrognosisView(View[Prognosis]):
         subject = counted(risk.summary["tested"], risk.summary["what"].removesuffix("s"))
         scored = any(risk.parameters[name] for name in ("sets", "signatures", "up", "down"))
         sentences = [
-            "Each set was scored as the mean of its standardised genes, each times its sign." * scored,
+            "Each set was scored as the mean of its standardised genes, each times its sign."
+            if scored
+            else "",
             f"For {subject}, a Cox model (Cox 1972) with Efron's ties gave the hazard ratio per standard "
             f"deviation, with a likelihood-ratio test, in {listed(map(_worded, self._cohorts.values()))}.",
         ]

@@ -113,7 +113,7 @@ class SubtypesView(SelectionView[Subtypes]):
         if groups.k == 1:
             return f"{samples} show no separate groups."
         sizes = f"{groups.k} groups of {listed(f'{size:,}' for size in groups.groups['size'])}"
-        sizes += f", with {counted(len(groups.outliers), 'outlier')} set aside" * bool(groups.outliers)
+        sizes += f", with {counted(len(groups.outliers), 'outlier')} set aside" if groups.outliers else ""
         split = (
             f"fall into {sizes}"
             if groups.parameters["k"] in ("stable", "gap")

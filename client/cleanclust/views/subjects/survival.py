@@ -102,8 +102,8 @@ class SurvivalView(View[Survival]):
         model = f"Hazard ratios came from a proportional hazards model (Cox 1972){self._strata}"
         if fit.grouped_by:
             text += f" and compared between {self._grouping} by the log-rank test{self._strata}"
-            text += ", with Holm's correction for pairs" * (len(fit.pairwise) > 1)
-            model += f", adjusted for {given}" * bool(given)
+            text += ", with Holm's correction for pairs" if len(fit.pairwise) > 1 else ""
+            model += f", adjusted for {given}" if given else ""
             model += "".join(
                 f", against the group {name}" for name in ratios.query("variable == 'group'")["reference"][:1]
             )
@@ -113,8 +113,8 @@ class SurvivalView(View[Survival]):
             model += f", per standard deviation of {listed(scaled)}"
         permuted = {"log-rank": fit.logrank_p != fit.logrank_chi2_p, "Cox": fit.cox_p != fit.cox_chi2_p}
         tests = listed(name for name, was in permuted.items() if was)
-        return f"{text}. {model}." + f" As events were few, the {tests} p came from permutations." * bool(
-            tests
+        return f"{text}. {model}." + (
+            f" As events were few, the {tests} p came from permutations." if tests else ""
         )
 
     def sheets(self) -> dict[str, pd.DataFrame]:

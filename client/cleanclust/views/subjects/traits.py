@@ -63,7 +63,7 @@ class TraitsView(View[Traits]):
             )
         counts = called["column"].value_counts().head(3)
         leaders = listed(f"{name} ({counted(count, self._noun)})" for name, count in counts.items())
-        subject = f"{len(called):,} of {scores} follow{'s' * (len(called) == 1)}"
+        subject = f"{len(called):,} of {scores} follow{'s' if len(called) == 1 else ''}"
         return f"{subject} at least one trait {_AT_Q}{adjusted}, most closely {leaders}."
 
     def methods(self) -> str:
@@ -71,7 +71,7 @@ class TraitsView(View[Traits]):
         adjusted = f", adjusted for {listed(summary['covariates'])}" if summary["covariates"] else ""
         how = "moderated variances (Smyth 2004)" if summary["scores"] >= 10 else "ordinary t and F tests"
         sentences = [
-            "Each module was scored as the mean of its standardised genes." * summary["modules"],
+            "Each module was scored as the mean of its standardised genes." if summary["modules"] else "",
             f"Each of {counted(summary['scores'], self._noun)} was tested against each of "
             f"{counted(summary['columns'], 'clinical variable')} by a linear model{adjusted}, with {how}.",
             batch_sentence(self.result),

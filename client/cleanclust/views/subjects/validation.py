@@ -104,7 +104,9 @@ class ValidationView(View[Validation]):
             return (
                 "That log-rank p was ranked among those of the chance centroids' groups, which gave the "
                 "outcome p."
-            ) * bool(validation.outcome_p)
+                if validation.outcome_p
+                else ""
+            )
         within = validation.summary.get("standardised_within", second)
         scale = "within each cohort" if within == second else f"within {first} and within {within}"
         text = (

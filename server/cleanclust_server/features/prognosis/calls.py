@@ -86,7 +86,7 @@ def _cohorts(dataset: StoredDataset) -> list[tuple[str, Cohort | str]]:
         return []
     names = [outcome.name for outcome in named_outcomes(dataset)]
     found: list[tuple[str, Cohort | str]] = []
-    for name in names or [""] * ({"time", "event"} <= set(dataset.clinical)):
+    for name in names or ([""] if {"time", "event"} <= set(dataset.clinical) else []):
         try:
             found.append((name, load_cohort(dataset, ModelChoice(outcome=OutcomeChoice(name=name)))))
         except (InvalidInput, NotApplicable) as error:

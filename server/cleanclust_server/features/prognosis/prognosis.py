@@ -261,7 +261,9 @@ def _remarks(cohort: Cohort, fits: pd.DataFrame) -> list[Note]:
     if (drifting := fits["ph_p"] < 0.05).mean() > 0.1:
         notes += counted("not_proportional", what, ids[drifting])
     if (events := patients.event.sum()) < _FEW_EVENTS * (width := patients.design.shape[1] + 1):
-        message = f"With {events:,} events for {width:,} coefficient{'s' * (width > 1)}, estimates are rough"
+        message = (
+            f"With {events:,} events for {width:,} coefficient{'s' if width > 1 else ''}, estimates are rough"
+        )
         notes.append(Note("few_events", message))
     return notes
 
