@@ -10,10 +10,11 @@ from cleanclust_server.analysis.clean import significance as significance_module
 from cleanclust_server.analysis.clean import sweep as sweep_module
 from cleanclust_server.analysis.clean.cohesion import make_profiles, mean_correlations, tight_clusters
 from cleanclust_server.analysis.clean.scoring import make_problem, score
-from cleanclust_server.analysis.clean.significance import shuffled_genes, significance
+from cleanclust_server.analysis.clean.significance import shuffled_slots, significance
 from cleanclust_server.analysis.clustering.tree import layout
 from cleanclust_server.analysis.enrichment.eligible import eligible_sets
-from cleanclust_server.analysis.work import SERIAL, Work
+from cleanclust_server.analysis.shuffling import shuffled
+from cleanclust_server.analysis.work import SERIAL, Work, block_rng
 from tests.clean.plain_clean import plain_clean, tree_clusters
 
 
@@ -31,7 +32,7 @@ def tree_problem(z, genes, collections, cluster_size, max_q=0.1):
 
 def significance_of(problem, permutations, seed, tight=None):
     tight = np.ones(len(problem.plan.sizes), bool) if tight is None else tight
-    return significance(problem, score(problem, SERIAL).tested, tight, permutations, seed, SERIAL)
+    return significance(problem, score(problem, SERIAL), tight, permutations, seed, SERIAL)
 
 
 def random_case(rng, leaves, set_count, repeats=False):
@@ -73,11 +74,29 @@ def test_scores_are_those_of_the_plain_version(seed, max_q, cluster_size, set_co
         whole,
     )
     np.testing.assert_allclose(scored.scores[1], [clean, cwclean], atol=1e-8)
-    tested = scored.tested[0]
+    tested = scored.by_collection[0]
     pairs = zip(np.repeat(nodes, tested.term_counts), chosen.rows[tested.sets], strict=True)
     expected = {(node, row): q for node in terms for row, q in terms[node].items()}
     assert dict(zip(pairs, 10**-tested.q_scores, strict=True)) == pytest.approx(expected, rel=1e-8, abs=0)
-    assert set(nodes[scored.prunings[0].modules]) == modules
+    assert set(nodes[scored.modules[:, 0]]) == modules
+
+
+@given(seed=st.integers(0, 10**6), max_q=st.sampled_from([0.01, 0.1, 1.0]), repeats=st.booleans())
+def test_collections_score_together_as_each_does_alone(seed, max_q, repeats):
+    z, genes, background, sets = random_case(np.random.default_rng(seed), 400, 400, repeats)
+    parts = sets[:1], sets[1:65], sets[65:370], sets[370:]
+    collections = [eligible([*part, np.arange(9)], background, universe="annotated") for part in parts]
+    together = score(tree_problem(z, genes, collections, (3, 400), max_q)[0], SERIAL)
+    for number, collection in enumerate(collections):
+        alone = score(tree_problem(z, genes, [collection], (3, 400), max_q)[0], SERIAL)
+        assert np.array_equal(together.scores[1 + number], alone.scores[0])
+        assert np.array_equal(together.modules[:, number], alone.modules[:, 0])
+        assert all(map(np.array_equal, together.by_collection[number], alone.by_collection[0]))
+
+
+@given(seed=st.integers(0, 10**6), count=st.sampled_from([0, 1, 2, 3, 5, 64, 65, 1025, 5000]))
+def test_the_quick_shuffle_is_numpys(seed, count):
+    assert np.array_equal(shuffled(np.arange(count), block_rng(seed)), block_rng(seed).permutation(count))
 
 
 def test_a_sweep_that_is_interrupted_goes_on_where_it_was(monkeypatch):
@@ -91,7 +110,7 @@ def test_a_sweep_that_is_interrupted_goes_on_where_it_was(monkeypatch):
 def test_overlaps_are_carried_past_what_a_byte_holds():
     genes, sizes = np.arange(1000), np.arange(250, 260)
     scored = score(make_problem(genes, 0 * sizes, sizes, genes, [eligible([genes[:300]], 1000)], 0.1), SERIAL)
-    assert scored.tested[0].overlaps.tolist() == sizes.tolist()
+    assert scored.by_collection[0].overlaps.tolist() == sizes.tolist()
 
 
 def test_overlaps_past_32767_are_counted():
@@ -99,7 +118,7 @@ def test_overlaps_past_32767_are_counted():
     sets = [genes[:50_000], genes[::2], genes[5_000:75_000]]
     groups = np.array([0, 48_000]), np.array([48_000, 42_000])
     scored = score(make_problem(genes, *groups, genes, [eligible(sets, len(genes))], 0.1), SERIAL)
-    tested = scored.tested[0]
+    tested = scored.by_collection[0]
     assert tested.overlaps.tolist() == [48_000, 43_000]
     expected = hypergeom.logsf([47_999, 42_999], 90_000, [50_000, 70_000], 48_000)
     np.testing.assert_allclose(tested.p_scores, -expected / np.log(10), rtol=1e-10)
@@ -110,7 +129,7 @@ def test_more_than_65536_sets_are_told_apart():
     sets = [genes[500 + i % 400 :][:3] for i in range(70_000)] + [genes[:20]]
     chosen = eligible(sets, 1000)
     scored = score(make_problem(genes, np.array([0]), np.array([20]), genes, [chosen], 0.1), SERIAL)
-    assert chosen.rows[scored.tested[0].sets].tolist() == [70_000]
+    assert chosen.rows[scored.by_collection[0].sets].tolist() == [70_000]
 
 
 def test_a_chain_of_50000_leaves_is_scored_whole():
@@ -121,7 +140,7 @@ def test_a_chain_of_50000_leaves_is_scored_whole():
     best = -(hypergeom.logpmf(100, 50_000, 100, 100) + np.log(21)) / np.log(10)
     np.testing.assert_allclose(scored.scores[0, :, :100], best, rtol=1e-9)
     assert not scored.scores[0, 0, 100:].any()
-    assert sizes[scored.prunings[0].modules].tolist() == [100]
+    assert sizes[scored.modules[:, 0]].tolist() == [100]
 
 
 def test_few_sets_take_the_whole_background_as_universe():
@@ -156,7 +175,7 @@ def test_p_and_q_are_those_of_pooling_plain_scores(repeats):
         return share, [raw[runs[0] <= value].min() for value in runs[0]]
 
     gene_runs, module_runs = [], []
-    for labels in [genes, *(shuffled_genes(problem, 7, i) for i in range(20))]:
+    for labels in [genes, *(shuffled_slots(problem, 7, i)[problem.slots] for i in range(20))]:
         each, whole = [result[:2] for result in plain(nodes[tight], labels)], plain(nodes, labels)
         gene_runs.append([np.max(each, axis=0), *each])
         module_runs.append([as_module(node, whole) for node in nodes])

@@ -36,7 +36,8 @@ def test_q_is_scipys_wherever_it_passes(seed, max_q):
     rng = np.random.default_rng(seed)
     sizes = np.sort(rng.integers(5, 40, 200))
     overlaps = np.minimum(rng.hypergeometric(sizes, 500 - sizes, 50) + 4 * (rng.random(200) < 0.1), sizes)
-    log_p, log_q = adjusted_tails(log_factorials(500), 500, 50, sizes, overlaps, 200, max_q)
+    log_p, log_q = np.empty((2, 200))
+    adjusted_tails(log_factorials(500), 500, 50, sizes, overlaps, 200, max_q, log_p, log_q)
     p = hypergeom.sf(overlaps - 1, 500, sizes, 50)
     q = false_discovery_control(p)
     np.testing.assert_allclose(np.exp(log_p), p, rtol=1e-10)
@@ -44,6 +45,7 @@ def test_q_is_scipys_wherever_it_passes(seed, max_q):
 
 
 def test_a_q_that_is_exactly_the_cutoff_does_not_pass():
-    one = np.ones(1, np.int64)
+    one, (log_p, log_q) = np.ones(1, np.int64), np.empty((2, 1))
     for universe in range(3, 60):
-        assert adjusted_tails(log_factorials(universe), universe, 1, one, one, 1, 1 / universe)[1][0] == 0
+        adjusted_tails(log_factorials(universe), universe, 1, one, one, 1, 1 / universe, log_p, log_q)
+        assert log_q[0] == 0

@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     edit_starts: Ints  # cluster c has edits edit_starts[c] : edit_starts[c + 1]
     removal_starts: Ints  # of which those from removal_starts[c] on go out
     edit_leaves: Ints
+    owners: Ints  # by leaf: its smallest cluster, or -1
 
 
 def make_plan(order: Ints, starts: Ints, sizes: Ints, twins: Ints) -> Plan:
@@ -60,6 +61,7 @@ def make_plan(order: Ints, starts: Ints, sizes: Ints, twins: Ints) -> Plan:
         np.searchsorted(edited[edits], 2 * np.arange(count + 1)),
         np.searchsorted(edited[edits], 2 * np.arange(count) + 1),
         np.concatenate([order, order[repeated]])[edits].astype(np.int64),
+        numbers[owners][np.argsort(order)],
     )
 
 

@@ -1,6 +1,7 @@
 """A table of the least overlap with which a set could reach a p-value, so that few tails need summing."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from cleanclust_server.analysis.enrichment.eligible import Eligible
 from cleanclust_server.analysis.enrichment.hypergeometric import log_mass, mass_ratio
 from cleanclust_server.analysis.kernel import INNER, Floats, Ints, kernel
-from cleanclust_server.analysis.lanes import LANES, at_least, count_bits
+from cleanclust_server.analysis.lanes import LANES, aligned_rows, at_least, count_bits
 
 # Sizes within these ratios share an entry. They trade the table's size for needless tails, never accuracy.
 CLUSTER_RATIO = 1.06
@@ -18,43 +19,68 @@ SET_RATIO = 1.04
 
 
 class Screen(NamedTuple):
-    """Clusters lie in buckets of like size. The sets' counts lie in blocks of 64 lanes, and blocks in tiers.
+    """A cluster's counts are one row for all collections: each one's sets, and at the end its universe.
 
-    Down a lane of a tier the sets are of like size, so that one vector of least overlaps serves all of its
-    blocks. A tail grows with both sizes, so an entry made for the smallest of each lets through every set
-    that really reaches the level.
+    The row is blocks of 64 lanes, and a collection's blocks lie in tiers. Down a lane of a tier the sets are
+    of like size, so that one vector of least overlaps serves all of its blocks. Clusters lie in buckets of
+    like size. A tail grows with both sizes, so an entry made for the smallest of each lets through every
+    set that really reaches its level of p.
     """
 
-    levels: Floats  # p-values, ascending; the last is 1
+    tests: Ints  # by collection
+    first_tiers: Ints  # by collection, with one more at the end
+    tier_starts: Ints  # in blocks, with one more at the end
+    set_at: Ints  # by place in the row: a set's number in its collection
     buckets: Ints  # by a cluster's genes in the universe
-    tier_starts: Ints  # places among the counts, as are the next two
-    place_of: Ints  # by set
-    set_at: Ints
+    levels: Ints  # cutoffs x collections x r: the level of p that r sets must reach to pass together
     least: Ints  # buckets x levels x tiers x lanes
     least_bytes: Ints  # the same, for counts that are held in bytes
 
 
-def make_screen(eligible: Eligible, largest_cluster: int) -> Screen:
-    tests, most_drawn = len(eligible.rows), min(largest_cluster, eligible.universe)
-    levels = np.append(np.geomspace(0.1 / tests, 0.1, tests.bit_length()), [0.2, 0.4, 1])
-    drawn = _steps(0, most_drawn, CLUSTER_RATIO)
-    sizes = _steps(eligible.sizes[0], eligible.sizes[-1], SET_RATIO)
-    least = np.ones((len(drawn), len(levels), len(sizes)), np.int32)
-    _tabulate(eligible.factorials, eligible.universe, drawn, levels, sizes, least)
-    if min(most_drawn, eligible.sizes[-1]) < np.iinfo(np.int16).max:
-        least = least.astype(np.int16)
+def make_screen(collections: Sequence[Eligible], largest_cluster: int, cutoffs: Floats) -> Screen:
+    tests = np.array([len(eligible.rows) for eligible in collections])
+    drawn, most = _steps(0, largest_cluster, CLUSTER_RATIO), int(tests.max())
+    levels = np.zeros((len(cutoffs), len(tests), most + 1), np.uint8)
+    tiers, set_at, tables = [], [], []
+    for number, (eligible, count) in enumerate(zip(collections, tests, strict=True)):
+        p = np.append(np.geomspace(0.1 / count, 0.1, most.bit_length()), [0.2, 0.4, 1])
+        needed = np.outer(cutoffs, np.arange(count + 1) / count * (1 - 1e-9))
+        levels[:, number, : count + 1] = np.searchsorted(p, needed)
+        # Large sets are few and differ most, so each tier takes three quarters of the blocks that are left.
+        left = [-(-count // LANES)]
+        while left[-1]:
+            left.append(left[-1] // 4)
+        tiers.append(-np.diff(left))
+        sets = [
+            np.arange(*tier).reshape(LANES, -1).T for tier in pairwise(LANES * (left[0] - np.array(left)))
+        ]
+        set_at += sets
+        smallest = eligible.sizes.take([tier[0] for tier in sets], mode="clip")
+        tables.append(_least_overlaps(eligible, drawn, p, smallest))
+    least = np.concatenate(tables, 2)
+    return Screen(
+        tests,
+        np.cumsum([0, *map(len, tiers)]).astype(np.uint64),
+        np.concatenate([[0], *tiers]).cumsum(),
+        np.concatenate(set_at).ravel(),
+        (np.searchsorted(drawn, np.arange(largest_cluster + 1), "right") - 1).astype(np.uint16),
+        levels,
+        _aligned(least, np.int16 if largest_cluster < np.iinfo(np.int16).max else np.int32),
+        _aligned(least.clip(max=255), np.uint8),
+    )
 
-    # Large sets are few and differ most, so each tier takes three quarters of the blocks that are left.
-    blocks = [-(-tests // LANES)]
-    while blocks[-1]:
-        blocks.append(blocks[-1] // 4)
-    starts = LANES * (blocks[0] - np.array(blocks))
-    set_at = np.concatenate([np.arange(*tier).reshape(LANES, -1).T for tier in pairwise(starts)]).ravel()
-    smallest = eligible.sizes.take(set_at[starts[:-1, None] + np.arange(LANES)], mode="clip")
-    least = least.take(np.searchsorted(sizes, smallest, "right") - 1, 2)
-    buckets = np.searchsorted(drawn, np.arange(most_drawn + 1), "right") - 1
-    place_of = np.argsort(set_at).astype(eligible.sets.dtype)
-    return Screen(levels, buckets, starts, place_of, set_at, least, least.clip(max=255).astype(np.uint8))
+
+def _least_overlaps(eligible: Eligible, drawn: Ints, levels: Floats, sizes: Ints) -> Ints:
+    steps = _steps(eligible.sizes[0], eligible.sizes[-1], SET_RATIO)
+    least = np.ones((len(drawn), len(levels), len(steps)), np.int32)
+    _tabulate(eligible.factorials, eligible.universe, drawn.clip(max=eligible.universe), levels, steps, least)
+    return least.take(np.searchsorted(steps, sizes, "right") - 1, 2)
+
+
+def _aligned(table: Ints, kind: type) -> Ints:
+    copy = aligned_rows(1, table.size, kind).reshape(table.shape)
+    copy[:] = table
+    return copy
 
 
 def _steps(first: int, last: int, ratio: float) -> Ints:
@@ -88,45 +114,42 @@ def _tabulate(
 
 
 @kernel(**INNER)
-def level_reached(screen: Screen, table: Ints, counts: Ints, drawn: int, tests: int, max_q: float) -> int:
-    """A level that every set with q < `max_q` reaches, or -1 if there can be no such set.
+def level_reached(screen: Screen, least: Ints, counts: Ints, collection: int, levels: Ints) -> int:
+    """A level that every set with q under a cutoff reaches, or -1 if there can be no such set.
 
-    `table` is the screen's `least`, in the type of the counts.
-    If only r sets can reach a level, none passes with a p above max_q * r / tests, which is a lower level.
+    `least` is the table of the cluster's bucket, and `levels` are those of the cutoff and the collection.
+    If only r sets can reach a level, none passes with a p above cutoff * r / tests, which is a lower level.
     """
-    levels, starts = screen.levels, screen.tier_starts
-    bucket, level, rank, step = screen.buckets[drawn], len(levels) - 1, tests, max_q / tests * (1 - 1e-9)
-    while rank:
-        before = level
-        while level and levels[level - 1] >= step * rank:
-            level -= 1
-        if level == before:
-            return level
-        rank = 0
-        for tier in range(len(starts) - 1):
-            least = table[bucket, level, tier]
-            for start in range(starts[tier], starts[tier + 1], LANES):
-                rank += count_bits(at_least(counts, start, least))
-    return -1
+    level, rank = -1, screen.tests[collection]
+    while rank and levels[np.uint64(rank)] != level:
+        level, rank = levels[np.uint64(rank)], 0
+        for tier in range(screen.first_tiers[collection], screen.first_tiers[collection + 1]):
+            bars = least[np.uint64(level), tier]
+            for block in range(screen.tier_starts[tier], screen.tier_starts[tier + np.uint64(1)]):
+                rank += count_bits(at_least(counts, LANES * block, bars))
+    return level if rank else -1
 
 
 @kernel(**INNER)
-def candidates(screen: Screen, counts: Ints, drawn: int, level: int, marks: Ints, found: Ints) -> int:
-    """Write to `found`, ascending, the sets that may reach the level. Returns how many.
+def candidates(
+    screen: Screen, least: Ints, counts: Ints, collection: int, marks: Ints, found: Ints, overlap_of: Ints
+) -> int:
+    """Write to `found`, ascending, the sets that may reach a level, and to `overlap_of` their counts.
 
-    `marks` has a bit for each set. It comes as zeros, and is left so.
+    Returns how many. `least` is the level's table. `marks` has a bit for each set: zeros, and left so.
     """
-    starts = screen.tier_starts
-    for tier in range(len(starts) - 1):
-        least = screen.least[screen.buckets[drawn], level, tier]
-        for start in range(starts[tier], starts[tier + 1], LANES):
-            bits = at_least(counts, start, least)
+    for tier in range(screen.first_tiers[collection], screen.first_tiers[collection + 1]):
+        bars = least[tier]
+        for block in range(screen.tier_starts[tier], screen.tier_starts[tier + np.uint64(1)]):
+            bits = at_least(counts, LANES * block, bars)
             while bits:
-                number = screen.set_at[start + trailing_zeros(bits)]
+                place = LANES * block + trailing_zeros(bits)
+                number = screen.set_at[place]
                 marks[number >> 6] |= 1 << (number & 63)
+                overlap_of[number] = counts[place]
                 bits &= bits - 1
     count = 0
-    for word in range(len(marks)):
+    for word in range(-(-screen.tests[collection] // LANES)):
         bits, marks[word] = marks[word], 0
         while bits:
             found[count] = LANES * word + trailing_zeros(bits)

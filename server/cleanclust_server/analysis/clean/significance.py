@@ -2,17 +2,18 @@
 
 import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from cleanclust_server.analysis.clean.counting import Edits, make_edits
-from cleanclust_server.analysis.clean.scoring import Problem, gene_scores
-from cleanclust_server.analysis.clean.spread import prune
-from cleanclust_server.analysis.clean.sweep import Tested, joined, only, sweep
+from cleanclust_server.analysis.clean.counting import Edits
+from cleanclust_server.analysis.clean.scoring import Problem, Scoring, gene_scores
+from cleanclust_server.analysis.clean.spread import prune, spread_terms
+from cleanclust_server.analysis.clean.sweep import Tested, joined, sweep
 from cleanclust_server.analysis.enrichment.hypergeometric import LN10, TIE
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
+from cleanclust_server.analysis.shuffling import shuffled
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng, spans
 
 _BLOCK_SECONDS = 0.1
@@ -33,40 +34,36 @@ class _Pool:
     problem: Problem
     tight: Bools
     seed: int
-    steps: list[Floats]  # for each row of scores, its distinct real values, ascending from 0
+    # (CLEAN, cwCLEAN, module) x (1 + collections) x the distinct real scores, from 0 up, and then infinity.
+    steps: Floats
 
 
 def significance(
-    problem: Problem, tested: list[Tested], tight: Bools, permutations: int, seed: int, work: Work
+    problem: Problem, scored: Scoring, tight: Bools, permutations: int, seed: int, work: Work
 ) -> Significance:
     """Genes are scored by the `tight` clusters alone, as noise drifts into the others. Modules are any."""
-    real = _score_rows(problem, make_edits(problem.plan, problem.testers, problem.genes), tested, tight)
+    genes = gene_scores(problem, problem.edits(problem.slot_genes), scored.tested, tight).scores
+    modules = (scored.tested.scores * scored.modules).max(axis=1)
+    rows = {(kind, row): genes[row, kind] for row, kind in np.ndindex(genes.shape[:2])} | {(2, 0): modules}
     # Permuted scores under the cutoff are never computed, so the real ones must count as 0 too.
-    real = [np.where(row * LN10 > TIE - math.log(problem.max_q), row, 0) for row in real]
-    pool = _Pool(_clustermates_together(problem), tight, seed, [np.unique(np.append(row, 0)) for row in real])
-    observed = _no_counts(pool)
-    _add(pool, real, observed)
-
-    # Each permutation has its own seed, so the size of a block cannot change the answer.
-    began = time.thread_time()
-    pooled = observed + _permute(pool, work, range(1))
-    per_block = int(_BLOCK_SECONDS / max(time.thread_time() - began, 1e-4))
-    blocks = [range(b.start + 1, b.stop + 1) for b in spans(permutations - 1, max(1, min(per_block, 25)))]
-    # Only here can a single long permutation look for a cancellation.
-    remote = per_block > 0
-    for counts in work.each(
-        _permute, blocks, pool, SERIAL if remote else work, stage="Permuting gene ids", remote=remote
-    ):
-        pooled += counts
+    real = {at: row * (row * LN10 > TIE - math.log(problem.cutoffs[0])) for at, row in rows.items()}
+    steps = {at: np.unique(np.append(row, 0)) for at, row in real.items()}
+    pool = _Pool(problem, tight, seed, np.full((3, len(genes), max(map(len, steps.values()))), np.inf))
+    for at, values in steps.items():
+        pool.steps[at][: len(values)] = values
+    permuted = _all_permutations(pool, permutations, work)
 
     p, q = [], []
-    for row, steps in enumerate(pool.steps):
-        real_above, pooled_above = (c[row, : len(steps)][::-1].cumsum()[::-1] for c in (observed, pooled))
-        at = np.searchsorted(steps, real[row])
-        p.append(pooled_above[at] / ((permutations + 1) * len(at)))
-        q.append(np.minimum.accumulate(pooled_above / ((permutations + 1) * real_above))[at])
-    shape = (1 + len(tested), 2, -1)
-    return Significance(np.reshape(p[:-1], shape), np.reshape(q[:-1], shape), q[-1])
+    for at, row in real.items():
+        observed = np.bincount(np.searchsorted(steps[at], row + TIE, "right") - 1, minlength=len(steps[at]))
+        real_above, permuted_above = (
+            c[::-1].cumsum()[::-1] for c in (observed, permuted[at][: len(observed)])
+        )
+        permuted_above[0] = permutations * len(row)
+        expected, step = (real_above + permuted_above) / (permutations + 1), np.searchsorted(steps[at], row)
+        p.append(expected[step] / len(row))
+        q.append(np.minimum.accumulate(expected / real_above)[step])
+    return Significance(np.reshape(p[:-1], genes.shape), np.reshape(q[:-1], genes.shape), q[-1])
 
 
 def chance_calls(problem: Problem, shuffles: int, seed: int, work: Work) -> Floats:
@@ -74,73 +71,74 @@ def chance_calls(problem: Problem, shuffles: int, seed: int, work: Work) -> Floa
 
     A gene is followed to wherever a shuffle puts it, so one that is in many sets passes more often.
     """
-    a_leaf = np.unique(problem.slots, return_index=True)[1]
+    a_leaf, every = np.unique(problem.slots, return_index=True)[1], np.ones(len(problem.plan.sizes), bool)
 
     def call(shuffle: int) -> Bools:
-        sources = block_rng(seed, shuffle).permutation(len(a_leaf))
-        genes = problem.slot_genes[sources][problem.slots]
-        scores = gene_scores(problem, *_passing(problem, genes, work)).scores[0]
+        sources = shuffled(np.arange(len(a_leaf)), block_rng(seed, shuffle))
+        scores = gene_scores(problem, *_passing(problem, problem.slot_genes[sources], work), every).scores[0]
         return scores[:, a_leaf[np.argsort(sources)]] > 0
 
     return np.mean(work.map(call, range(shuffles), stage="Shuffling gene ids"), axis=0)[:, problem.slots]
 
 
-def shuffled_genes(problem: Problem, seed: int, permutation: int) -> Ints:
-    """Each leaf's gene in one permutation."""
-    return block_rng(seed, permutation).permutation(problem.slot_genes)[problem.slots]
+def shuffled_slots(problem: Problem, seed: int, permutation: int) -> Ints:
+    """Each slot's gene in one permutation."""
+    return shuffled(problem.slot_genes, block_rng(seed, permutation))
 
 
-def _permute(pool: _Pool, work: Work, permutations: range) -> Ints:
-    problem, counts = pool.problem, _no_counts(pool)
-    for permutation in permutations:
-        genes = shuffled_genes(problem, pool.seed, permutation)
-        _add(pool, _score_rows(problem, *_passing(problem, genes, work), pool.tight), counts)
+def _all_permutations(pool: _Pool, permutations: int, work: Work) -> Ints:
+    # Each permutation has its own seed, so the size of a block cannot change the answer.
+    began = time.thread_time()
+    counts = _permute(pool, work, range(1))
+    per_block = int(_BLOCK_SECONDS / max(time.thread_time() - began, 1e-4))
+    blocks = [range(b.start + 1, b.stop + 1) for b in spans(permutations - 1, max(1, min(per_block, 25)))]
+    # Only here can a single long permutation look for a cancellation.
+    remote = per_block > 0
+    for more in work.each(
+        _permute, blocks, pool, SERIAL if remote else work, stage="Permuting gene ids", remote=remote
+    ):
+        counts += more
     return counts
 
 
-def _clustermates_together(problem: Problem) -> Problem:
-    """The leaves renumbered in the plan's order, so that equal scores come in runs, which count faster."""
-    places = np.zeros(len(problem.slots), np.int64)
-    places[problem.plan.edit_leaves] = np.arange(len(problem.plan.edit_leaves))
-    order = np.argsort(places)
-    plan = problem.plan._replace(edit_leaves=np.argsort(order)[problem.plan.edit_leaves])
-    return replace(problem, plan=plan, slots=problem.slots[order])
+def _permute(pool: _Pool, work: Work, permutations: range) -> Ints:
+    """Counts, shaped as the steps. Scores of 0 are left out."""
+    problem, plan, counts = pool.problem, pool.problem.plan, np.zeros(pool.steps.shape, np.int64)
+    own_leaves, every = plan.removal_starts - plan.edit_starts[:-1], np.ones(len(plan.sizes), bool)
+    once = np.ones(max(len(problem.slots), len(plan.sizes)), np.int64)
+    for permutation in permutations:
+        edits, tested = _passing(problem, shuffled_slots(problem, pool.seed, permutation), work)
+        _tally(spread_terms(plan, problem.sets, edits, tested, pool.tight)[1], once, pool.steps[0], counts[0])
+        _tally(prune(plan, tested, pool.tight).cwclean, own_leaves, pool.steps[1], counts[1])
+        _tally(tested.scores * prune(plan, tested, every).modules, once, pool.steps[2], counts[2])
+    return counts
 
 
-def _passing(problem: Problem, genes: Ints, work: Work) -> tuple[list[Edits], list[Tested]]:
-    """Each collection's edits and tests, with no score for a cluster that fails the cutoff."""
-    plan, cutoffs, everything = problem.plan, np.array([problem.max_q]), range(len(problem.plan.sizes))
-    edits = make_edits(plan, problem.testers, genes)
-    pairs = zip(problem.testers, edits, strict=True)
-    return edits, [joined(list(sweep(plan, *pair, cutoffs, work, everything))) for pair in pairs]
-
-
-def _score_rows(problem: Problem, edits: list[Edits], tested: list[Tested], tight: Bools) -> list[Floats]:
-    """Every row of the genes' scores, and last each cluster's best score as a module of any collection."""
-    scores = gene_scores(problem, edits, [only(each, tight) for each in tested]).scores
-    modules = [each.scores * prune(problem.plan, each, np.empty(0)).modules for each in tested]
-    return [*scores.reshape(-1, len(problem.slots)), np.max(modules, axis=0)]
-
-
-def _no_counts(pool: _Pool) -> Ints:
-    return np.zeros((len(pool.steps), max(map(len, pool.steps))), np.int64)
-
-
-def _add(pool: _Pool, scores: list[Floats], counts: Ints) -> None:
-    for row, steps in enumerate(pool.steps):
-        _tally(steps, scores[row], counts[row])
+def _passing(problem: Problem, slot_genes: Ints, work: Work) -> tuple[Edits, Tested]:
+    """With no score for a cluster that fails the cutoff."""
+    plan, edits, whole = problem.plan, problem.edits(slot_genes), range(len(problem.plan.sizes))
+    return edits, joined(
+        [*sweep(plan, problem.sets, problem.screen, edits, problem.cutoffs[:1], work, whole)]
+    )
 
 
 @kernel()
-def _tally(steps: Floats, scores: Floats, counts: Ints) -> None:
-    step, last, run = 0, 0.0, 0
-    for score in scores:
-        if score != last:
-            counts[step] += run
-            step, last, run, width = 0, score, 0, len(steps) if score > 0 else 1
-            while width > 1:
-                half = width // 2
-                step += half * (steps[step + half] <= score + TIE)
-                width -= half
-        run += 1
-    counts[step] += run
+def _tally(scores: Floats, weights: Ints, steps: Floats, counts: Ints) -> None:
+    """Count each row's scores, and their maximum as the joint score."""
+    # Clustermates come together and mostly share a score, which is then looked up once.
+    last, last_steps = np.zeros(len(steps)), np.zeros(len(steps), np.int64)
+    for i in range(len(scores)):
+        joint = 0.0
+        for row in range(len(steps) - 1, -1, -1):
+            score = scores[i, row - 1] if row else joint
+            if score == 0:
+                continue
+            joint = max(joint, score)
+            if score != last[row]:
+                step, width = 0, steps.shape[1]
+                while width > 1:
+                    half = width // 2
+                    step += half * (steps[row, step + half] <= score + TIE)
+                    width -= half
+                last[row], last_steps[row] = score, step
+            counts[row, last_steps[row]] += weights[i]

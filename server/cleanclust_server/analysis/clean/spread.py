@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cleanclust_server.analysis.clean.counting import Edits, Tester
+from cleanclust_server.analysis.clean.counting import Edits, Sets
 from cleanclust_server.analysis.clean.plan import Plan
 from cleanclust_server.analysis.clean.sweep import Tested
 from cleanclust_server.analysis.enrichment.hypergeometric import TIE
@@ -12,72 +12,78 @@ from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
 
 
 class Pruning(NamedTuple):
-    """By cluster."""
+    """Clusters x collections."""
 
     pruned: Bools
     modules: Bools
+    cwclean: Floats  # of the leaves for which this is the smallest cluster
 
 
-def spread(plan: Plan, tester: Tester, edits: Edits, tested: Tested, scores: Floats) -> Pruning:
-    """Write each leaf's CLEAN to `scores[0]` and its cwCLEAN to `scores[1]`, which start as zeros."""
-    _spread_terms(plan, tester.screen.place_of, edits, tested, scores[0])
-    return prune(plan, tested, scores[1])
-
-
-def prune(plan: Plan, tested: Tested, cwclean: Floats) -> Pruning:
-    """Each leaf's cwCLEAN is written to `cwclean`, which starts as zeros, unless that is empty."""
-    pruning = Pruning(np.empty(len(plan.sizes), np.bool_), np.empty(len(plan.sizes), np.bool_))
-    _prune(plan, tested, pruning, cwclean)
-    return pruning
+def prune(plan: Plan, tested: Tested, counted: Bools) -> Pruning:
+    """Clusters that are not `counted` are taken to have no score and no terms."""
+    return Pruning(*_prune(plan.parents, tested.scores, tested.term_counts, counted))
 
 
 @kernel()
-def _spread_terms(plan: Plan, place_of: Ints, edits: Edits, tested: Tested, clean: Floats) -> None:
-    """Walk down with each set's best score over the clusters above, so that a leaf is looked at once."""
-    clusters = len(plan.sizes)
-    best, replaced = np.zeros(len(place_of)), np.empty(len(tested.sets))
-    term_starts = np.zeros(clusters + 1, np.int64)
-    for cluster in range(clusters):
-        term_starts[cluster + 1] = term_starts[cluster] + tested.term_counts[cluster]
+def spread_terms(plan: Plan, sets: Sets, edits: Edits, tested: Tested, counted: Bools) -> tuple[Ints, Floats]:
+    """The leaves that have a CLEAN score from the `counted` clusters, and those scores by collection.
 
-    at, terms_above = -1, 0
+    It walks down with each set's best score over the clusters above, so that a leaf is looked at once.
+    """
+    clusters, collections = tested.scores.shape
+    best, replaced = np.zeros(len(sets.collection_at)), np.empty(len(tested.sets))
+    term_starts, places, term = np.zeros(clusters + 1, np.int64), np.empty(len(tested.sets), np.int64), 0
+    for cluster in range(clusters):
+        for collection in range(collections):
+            for _ in range(tested.term_counts[cluster, collection]):
+                places[term] = sets.place_of[collection, tested.sets[term]]
+                term += 1
+        term_starts[cluster + 1] = term
+
+    leaves, scores = np.empty(len(edits.ends), np.int64), np.empty((len(edits.ends), collections))
+    at, terms_above, scored = -1, 0, 0
     for cluster in range(clusters - 1, -1, -1):
         while at != plan.parents[cluster]:
-            for term in range(term_starts[at], term_starts[at + 1]):
-                best[place_of[tested.sets[term]]] = replaced[term]
-            terms_above -= tested.term_counts[at]
+            for term in range(term_starts[at], term_starts[at + 1] * counted[at]):
+                best[places[term]] = replaced[term]
+                terms_above -= 1
             at = plan.parents[at]
         at = cluster
-        for term in range(term_starts[at], term_starts[at + 1]):
-            place = place_of[tested.sets[term]]
-            replaced[term] = best[place]
-            best[place] = max(replaced[term], tested.q_scores[term])
-        terms_above += tested.term_counts[at]
+        for term in range(term_starts[at], term_starts[at + 1] * counted[at]):
+            replaced[term] = best[places[term]]
+            best[places[term]] = max(replaced[term], tested.q_scores[term])
+            terms_above += 1
         if terms_above == 0:
             continue
-        edit = plan.edit_starts[at]
-        for j in range(edits.ends[edit], edits.ends[plan.removal_starts[at]]):
-            score = best[edits.places[j]]
-            if score > 0:
-                while edits.ends[edit + 1] <= j:
-                    edit += 1
-                clean[plan.edit_leaves[edit]] = max(clean[plan.edit_leaves[edit]], score)
+        edit = plan.edit_starts[at] - 1
+        for j in range(edits.ends[edit + 1], edits.ends[plan.removal_starts[at]]):
+            if best[edits.places[j]] > 0:
+                if edits.ends[edit + 1] <= j:
+                    while edits.ends[edit + 1] <= j:
+                        edit += 1
+                    leaves[scored] = plan.edit_leaves[edit]
+                    for collection in range(collections):
+                        scores[scored, collection] = 0
+                    scored += 1
+                cell = scored - 1, sets.collection_at[edits.places[j]]
+                scores[cell] = max(scores[cell], best[edits.places[j]])
+    return leaves[:scored], scores[:scored]
 
 
 @kernel()
-def _prune(plan: Plan, tested: Tested, out: Pruning, cwclean: Floats) -> None:
-    clusters, scores = len(plan.sizes), tested.scores
-    # The extra last entries belong to parent -1.
-    below, inherited = np.zeros(clusters + 1), np.zeros(clusters + 1)
-    for cluster in range(clusters):
-        out.pruned[cluster] = below[cluster] > scores[cluster] + TIE
-        parent = plan.parents[cluster]
-        below[parent] = max(below[parent], max(below[cluster], scores[cluster]))
+def _prune(parents: Ints, scores: Floats, term_counts: Ints, counted: Bools) -> tuple[Bools, Bools, Floats]:
+    clusters, collections = scores.shape
+    pruned, modules = np.empty(scores.shape, np.bool_), np.empty(scores.shape, np.bool_)
+    # The extra last rows belong to parent -1.
+    below, inherited = np.zeros((clusters + 1, collections)), np.zeros((clusters + 1, collections))
+    for cluster, parent in enumerate(parents):
+        for c in range(collections):
+            score = scores[cluster, c] * counted[cluster]
+            pruned[cluster, c] = below[cluster, c] > score + TIE
+            below[parent, c] = max(below[parent, c], max(below[cluster, c], score))
     for cluster in range(clusters - 1, -1, -1):
-        above, kept = inherited[plan.parents[cluster]], not out.pruned[cluster]
-        inherited[cluster] = max(above, scores[cluster]) if kept else above
-        out.modules[cluster] = kept and above == 0 and tested.term_counts[cluster] > 0
-        if inherited[cluster] == 0 or len(cwclean) == 0:
-            continue
-        for edit in range(plan.edit_starts[cluster], plan.removal_starts[cluster]):
-            cwclean[plan.edit_leaves[edit]] = inherited[cluster]
+        for c in range(collections):
+            above, kept = inherited[parents[cluster], c], counted[cluster] & ~pruned[cluster, c]
+            inherited[cluster, c] = max(above, scores[cluster, c] * kept)
+            modules[cluster, c] = kept & (above == 0) & (term_counts[cluster, c] > 0)
+    return pruned, modules, inherited[:clusters]

@@ -24,9 +24,8 @@ class Enriched:
 def enrich(eligible: Eligible, genes: Ints, max_q: float) -> Enriched:
     """Test distinct `genes` of the universe. Keeps the sets with q < `max_q`, or every set when that is 1."""
     counts = overlaps(eligible, genes)
-    log_p, log_q = adjusted_tails(
-        eligible.factorials, eligible.universe, len(genes), eligible.sizes, counts, len(counts), float(max_q)
-    )
+    cases, (log_p, log_q) = (len(genes), eligible.sizes, counts), np.empty((2, len(counts)))
+    adjusted_tails(eligible.factorials, eligible.universe, *cases, len(counts), float(max_q), log_p, log_q)
     sets = np.flatnonzero((log_q < 0) | (max_q >= 1 and len(genes) > 0))
     sets = sets[np.argsort(log_p[sets], kind="stable")]
     fold = counts[sets] * eligible.universe / (eligible.sizes[sets] * len(genes))

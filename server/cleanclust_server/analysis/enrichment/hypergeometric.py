@@ -62,11 +62,19 @@ def log_tail(factorials: Floats, universe: int, size: int, drawn: int, overlap: 
     return math.log1p(-math.exp(first) * total) if below_mean else first + math.log(total)
 
 
-@kernel()
+@kernel(_nrt=True)  # even where its caller allocates nothing
 def adjusted_tails(
-    factorials: Floats, universe: int, drawn: int, sizes: Ints, overlaps: Ints, tests: int, max_q: float
-) -> tuple[Floats, Floats]:
-    """ln p and ln q of some sets out of `tests`; ln q is 0 wherever q is not under `max_q`.
+    factorials: Floats,
+    universe: int,
+    drawn: int,
+    sizes: Ints,
+    overlaps: Ints,
+    tests: int,
+    max_q: float,
+    log_p: Floats,
+    log_q: Floats,
+) -> None:
+    """Write ln p and ln q of some sets out of `tests`; ln q is 0 wherever q is not under `max_q`.
 
     `sizes` ascend. The sets that are left out must have no q under `max_q`.
     """
@@ -87,10 +95,8 @@ def adjusted_tails(
         repeats[tail_of[i]] += 1
 
     adjusted = _step_up(tails[:distinct], repeats, tests, max_q)
-    log_p, log_q = np.empty(count), np.empty(count)
     for i in range(count):
         log_p[i], log_q[i] = tails[tail_of[i]], adjusted[tail_of[i]]
-    return log_p, log_q
 
 
 @kernel()

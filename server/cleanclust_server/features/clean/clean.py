@@ -151,12 +151,9 @@ class Clean(SetTests, Task[_Resolved]):
         if self.permutations:
             tight = tight_clusters(profiles, clusters.starts, clusters.sizes, clusters.left_sizes)
             values["_p"], values["_q"], module_q = significance(
-                problem, scored.tested, tight, self.permutations, self.seed, work
+                problem, scored, tight, self.permutations, self.seed, work
             )
-            passed = module_q <= SIGNIFICANT_Q
-            scored = replace(
-                scored, prunings=[p._replace(modules=p.modules & passed) for p in scored.prunings]
-            )
+            scored = replace(scored, modules=scored.modules & (module_q <= SIGNIFICANT_Q)[:, None])
 
         names, ids = [sets.stored.name for sets in collections], leaves["id"].to_numpy(object)
         background = posed.background

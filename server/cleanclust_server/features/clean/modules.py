@@ -30,8 +30,8 @@ def module_table(
 ) -> pd.DataFrame:
     """One row for each node that is a module, best first. `clusters` and `q` are in the plan's order."""
     parts = [
-        _best_sets(sets, tested, np.flatnonzero(pruning.modules))
-        for sets, tested, pruning in zip(collections, scored.tested, scored.prunings, strict=True)
+        _best_sets(sets, tested, np.flatnonzero(modules))
+        for sets, tested, modules in zip(collections, scored.by_collection, scored.modules.T, strict=True)
     ]
     named = pd.DataFrame(joined_columns(parts)).sort_values("score", ascending=False, kind="stable")
     table = named.drop_duplicates("cluster").reset_index(drop=True)

@@ -74,7 +74,7 @@ def cluster_tables(
     by_node = np.argsort(clusters.nodes)
     parts: dict[str, list[dict[str, Any]]] = {t: [] for t in ("nodes", "terms", "sets", "members")}
     sets_before = 0
-    for sets, tested, pruning in zip(collections, scored.tested, scored.prunings, strict=True):
+    for number, (sets, tested) in enumerate(zip(collections, scored.by_collection, strict=True)):
         is_used = np.bincount(tested.sets, minlength=len(sets.eligible.rows)) > 0
         used = np.flatnonzero(is_used)
         starts, leaves = members_among(sets.eligible, problem.genes, used)
@@ -85,8 +85,8 @@ def cluster_tables(
                 "size": clusters.sizes[by_node],
                 "tested": tested.drawn[by_node].astype(np.int64),
                 "score": tested.scores[by_node],
-                "pruned": pruning.pruned[by_node],
-                "module": pruning.modules[by_node],
+                "pruned": scored.pruned[by_node, number],
+                "module": scored.modules[by_node, number],
             }
         )
         parts["terms"].append(
