@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chisquare
 
+from cleanclust_server.analysis.random_bits import new_states
 from cleanclust_server.analysis.significance import q_values
 from cleanclust_server.analysis.standard import standardised
 from cleanclust_server.analysis.survival.association import levels_test, numbers_test
 from cleanclust_server.analysis.survival.logrank import logrank_p
 from cleanclust_server.analysis.survival.patients import Patients
 from cleanclust_server.analysis.survival.pooling import pool
+from cleanclust_server.analysis.survival.random_sets import random_ends
 from cleanclust_server.analysis.survival.row_cox import RowCox
 from tests.cohorts import BREAST, cohort
 
@@ -61,6 +64,15 @@ def test_genes_with_the_outcomes_shuffled():
     print(len(genes), rates)
     assert rates.filter(regex="p$").between(0.03, 0.06).all()
     assert rates.filter(like="any q").max() < 0.08
+
+
+def test_every_random_set_is_as_likely_whatever_the_largest_size():
+    states = new_states(np.random.default_rng(0), 36_000)
+    ends = random_ends(6, 2, states)
+    sets, counts = np.unique(np.hstack(ends), axis=0, return_counts=True)
+    assert len(sets) == 6 * 5 * 4 * 3 and all(len(set(genes)) == 4 for genes in sets)
+    assert chisquare(counts).pvalue > 0.01
+    np.testing.assert_array_equal(random_ends(6, 3, states)[..., :2], ends)
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from cleanclust_server.analysis.gsea.walk import Ladder, walk
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
+from cleanclust_server.analysis.random_bits import below, next_bits
 
 _ROUNDS = 2
 
@@ -23,8 +24,8 @@ def draw(ladder: Ladder, seeds: Ints, sets: Ints, extremes: Floats) -> None:
     for i in range(len(seeds)):
         state, members = seeds[i], sets[i % len(sets)]
         for limit in range(count - len(members), count):  # Floyd's sampling
-            state, bits = _next(state)
-            gene = _below(bits, limit + 1)
+            state, bits = next_bits(state)
+            gene = below(bits, limit + 1)
             _flip(bitmap, limit if _holds(bitmap, gene) else gene)
         _drain(bitmap, members)
         extremes[i, 0], extremes[i, 1], _, _ = walk(ladder, members)
@@ -45,8 +46,8 @@ def move(ladder: Ladder, seeds: Ints, sets: Ints, extremes: Floats, level: float
         state, members = seeds[i], sets[i]
         _count_places(ladder, members, level, places)
         for _ in range(_ROUNDS if places[size] else 0):
-            state, bits = _next(state)
-            chosen, hit = _below(bits, places[size]), 0
+            state, bits = next_bits(state)
+            chosen, hit = below(bits, places[size]), 0
             while places[hit + 1] <= chosen:
                 hit += 1
             for j in range(size):
@@ -54,7 +55,7 @@ def move(ladder: Ladder, seeds: Ints, sets: Ints, extremes: Floats, level: float
             state = _swap(ladder, trial, bitmap, members[hit] + chosen - places[hit], level, state)
             _drain(bitmap, trial)
             _count_places(ladder, trial, level, trial_places)
-            if _below(bits >> np.uint64(32), trial_places[size]) < places[size]:
+            if below(bits >> np.uint64(32), trial_places[size]) < places[size]:
                 height, depth, _, _ = walk(ladder, trial)
                 if height > level:
                     extremes[i, 0], extremes[i, 1] = height, depth
@@ -93,12 +94,12 @@ def _swap(ladder: Ladder, members: Ints, bitmap: Ints, place: int, level: float,
         held += weights[gene] * (gene <= place)
         hits += gene <= place
     for step in range(size // 3 + 24):
-        state, bits = _next(state)
-        j = _below(bits >> np.uint64(32), size)
+        state, bits = next_bits(state)
+        j = below(bits >> np.uint64(32), size)
         old = np.int64(members[j])
         # Far out in the tail few genes of the whole ranking would do, so every other swap keeps its side.
         start = (place + 1) * (step & (old > place))
-        new = start + _below(bits, place + 1 if step & (old <= place) else count - start)
+        new = start + below(bits, place + 1 if step & (old <= place) else count - start)
         new_total = total + weights[new] - weights[old]
         new_held = held + weights[new] * (new <= place) - weights[old] * (old <= place)
         new_hits = hits + (new <= place) - (old <= place)
@@ -129,18 +130,3 @@ def _flip(bitmap: Ints, gene: Any) -> None:
 @kernel(inline="always")
 def _holds(bitmap: Ints, gene: int) -> bool:
     return bool(bitmap[np.uint64(gene) >> np.uint64(6)] >> (np.uint64(gene) & np.uint64(63)) & np.uint64(1))
-
-
-@kernel()
-def _next(state: Any) -> tuple[Any, Any]:
-    """SplitMix64: the next state, and 64 random bits. NumPy's generators cost more than a swap does."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, bits ^ (bits >> np.uint64(31))
-
-
-@kernel()
-def _below(bits: Any, limit: Any) -> Any:
-    """A number under `limit`, from the low 32 bits."""
-    return np.int64((bits & np.uint64(0xFFFFFFFF)) * np.uint64(limit) >> np.uint64(32))

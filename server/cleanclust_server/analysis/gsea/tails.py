@@ -14,6 +14,7 @@ from scipy.special import binom, expit
 from cleanclust_server.analysis.gsea.random_sets import draw, move
 from cleanclust_server.analysis.gsea.walk import Ladder
 from cleanclust_server.analysis.kernel import Floats, Ints
+from cleanclust_server.analysis.random_bits import new_states
 from cleanclust_server.analysis.work import Work, block_rng, spans
 
 LEAST_P = 1e-50
@@ -63,7 +64,7 @@ def _rungs(ladder: Ladder, sizes: Ints) -> Ints:
 def _of_size(ladder: Ladder, seed: int, check: Callable[[], None], block: tuple[int, Floats]) -> Floats:
     """The log p of some scores at one size, its standard error, and the null's mean."""
     size, scores = block
-    seeds, extremes = _seeds(block_rng(seed, size), _DRAWS), np.empty((_DRAWS, 2))
+    seeds, extremes = new_states(block_rng(seed, size), _DRAWS), np.empty((_DRAWS, 2))
     for span in spans(_DRAWS, _GENES_PER_CALL // size + 1):
         check()
         part = slice(span.start, span.stop)
@@ -111,7 +112,7 @@ def _split(
         variance += (1 / passed.sum() - 1 / len(heights)) * (1 if sets is None else _KINSHIP)
         parents = np.resize(rng.permutation(np.flatnonzero(passed)), _PARTICLES)
         sets, extremes = redraw(parents) if sets is None else sets[parents], extremes[parents]
-        move(ladder, _seeds(rng, _PARTICLES), sets, extremes, level)
+        move(ladder, new_states(rng, _PARTICLES), sets, extremes, level)
 
 
 def _next_level(heights: Floats, passing: int) -> float:
@@ -130,7 +131,3 @@ def _tails(drawn: Floats, wanted: Floats) -> Floats:
     variance = variances[at] + shares[at] / beyond[at] - shares[0] / beyond[0]
     mean = np.average(heights[:-1], weights=shares[:-1]) if len(rising) else np.nan
     return np.array([np.log(beyond[at] / beyond[0]), np.sqrt(np.abs(variance)), np.full(len(wanted), mean)])
-
-
-def _seeds(rng: np.random.Generator, count: int) -> Ints:
-    return rng.integers(2**64, size=count, dtype=np.uint64)

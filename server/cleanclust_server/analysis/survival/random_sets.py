@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from cleanclust_server.analysis.expression.preparation import by_rows
-from cleanclust_server.analysis.kernel import Bools, Floats, Ints
+from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
+from cleanclust_server.analysis.random_bits import below, new_states, next_bits
 from cleanclust_server.analysis.standard import standardised
 from cleanclust_server.analysis.survival.patients import Patients
 from cleanclust_server.analysis.survival.pooling import pool
@@ -56,8 +57,10 @@ def random_set_p(cohorts: Sequence[SetsInCohort], z: Floats, draws: int, seed: i
     genes = [_genes(cohort, tested, work) for cohort in cohorts]
     cells = sum(own.standard.shape[1] * len(own.shapes) for own in genes) + shared + tested.sum()
     products = sum(own.standard.shape[1] for own in genes) * largest[tested].max()
-    blocks = spans(draws, int(max(1, min(_CELLS // cells, _PRODUCTS // products))))
-    counts = work.each(_count, blocks, genes, np.abs(z[tested]), seed, stage="Testing random sets")
+    states = new_states(block_rng(seed), draws)
+    size = int(max(1, min(_CELLS // cells, _PRODUCTS // products)))
+    blocks = [states[span] for span in spans(draws, size)]
+    counts = work.each(_count, blocks, genes, np.abs(z[tested]), stage="Testing random sets")
     as_large, fitted = sum(counts, np.ones((2, tested.sum())))
     p[tested] = as_large / fitted
     return p
@@ -72,12 +75,12 @@ def _genes(cohort: SetsInCohort, tested: Bools, work: Work) -> _Genes:
     return _Genes(cohort.patients, standard, present, shapes, shape_of)
 
 
-def _count(cohorts: Sequence[_Genes], observed: Floats, seed: int, block: range) -> Ints:
+def _count(cohorts: Sequence[_Genes], observed: Floats, block: Ints) -> Ints:
     """For each set, the block's draws that are as strong, and those that have an estimate."""
-    orders = np.array([block_rng(seed, draw).permutation(len(cohorts[0].standard)) for draw in block])
+    ups, downs = random_ends(len(cohorts[0].standard), max(own.shapes.max() for own in cohorts), block)
     fits = []
     for own in cohorts:
-        ends = (orders, own.shapes[:, 0]), (orders[:, ::-1], own.shapes[:, 1])
+        ends = (ups, own.shapes[:, 0]), (downs, own.shapes[:, 1])
         scores = _sums(own.standard, *ends[0]) - _sums(own.standard, *ends[1])
         if own.present is not None:
             counts = _sums(own.present, *ends[0]) + _sums(own.present, *ends[1])
@@ -89,6 +92,20 @@ def _count(cohorts: Sequence[_Genes], observed: Floats, seed: int, block: range)
     z = np.abs(pool(fits)["z"]).reshape(len(block), -1)
     # The margin makes the set itself count, where it is drawn, though these sums are in single precision.
     return np.array([(z >= observed * (1 - 1e-5)).sum(axis=0), (~np.isnan(z)).sum(axis=0)])
+
+
+@kernel()
+def random_ends(count: int, length: int, states: Ints) -> Ints:
+    """2 x states x `length`: both ends of random orders, drawn in turns so that none depends on `length`."""
+    ends, order = np.empty((2, len(states), length), np.int32), np.empty(count, np.int32)
+    for draw, state in enumerate(states):
+        for place in range(count):
+            order[place] = place
+        for step in range(2 * length):
+            state, bits = next_bits(state)
+            chosen = step + below(bits, count - step)
+            ends[step % 2, draw, step // 2], order[chosen] = order[chosen], order[step]
+    return ends
 
 
 def _sums(values: Floats, orders: Ints, sizes: Ints) -> Floats:
