@@ -118,7 +118,7 @@ class _Attachment(Link):
         super().close()
         deadline = time.monotonic() + 30
         while stopping and ServerCard.read(self._store) == self._card and time.monotonic() < deadline:
-            time.sleep(0.005)
+            time.sleep(0.001)
 
 
 class LocalEndpoint:

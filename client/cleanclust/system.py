@@ -9,8 +9,10 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import LazyLoader
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -60,13 +62,36 @@ def start_quickly() -> None:
     # One BLAS thread for each block of work also makes results the same on any number of cores.
     for library in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"
-    # The libraries' many objects never become garbage, so searching them, also at the exit, is a waste.
+    # The libraries' many objects never become garbage, so searching them is a waste.
     gc.disable()
     gc.set_threshold(100_000, 20, 20)
     loaded = threading.Timer(3, gc.enable)
     loaded.daemon = True
     loaded.start()
-    atexit.register(gc.freeze)
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # It would search every installed package for them.
+    sys.meta_path.insert(0, _SeldomUsed())
+
+
+class _SeldomUsed:
+    """Modules that gRPC, SciPy and numba import and then leave alone. They load if they are ever used."""
+
+    _NAMES = ("asyncio", "grpc.aio", "numpy.f2py", "numpy.testing", "yaml")
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if name in self._NAMES else None
+        if spec and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+        return spec
+
+
+def leave(status: int) -> NoReturn:
+    """End a command, without taking its objects apart one by one."""
+    atexit._run_exitfuncs()
+    with suppress(AttributeError, OSError):  # A stream that is closed or full is left to Python's own exit.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def around_fork(before: Callable[[], None], parent: Callable[[], None], child: Callable[[], None]) -> None:

@@ -77,9 +77,11 @@ def _serve(settings: Settings, transient: bool) -> None:
     from .server import Server
 
     # Nearly every job needs numba, which loads while this thread waits for DuckDB.
-    with ThreadPoolExecutor(1) as loader:
-        loader.submit(import_module, "cleanclust_server.analysis.kernel")
-        server = Server(settings, transient)
+    loader = ThreadPoolExecutor(1)
+    kernel = loader.submit(import_module, "cleanclust_server.analysis.kernel")
+    server = Server(settings, transient)
+    if not kernel.exception():  # Waits, since two threads that import numba at once may fail.
+        loader.submit(kernel.result().start_runtime)
     portal = None if transient or settings.web_port is None else Portal(settings, server.card)
 
     def ready() -> None:

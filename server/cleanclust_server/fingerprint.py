@@ -1,6 +1,7 @@
 """Tells one state of the code from another, which the version number does not between releases."""
 
 import hashlib
+import os
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,8 +10,10 @@ def fingerprint(*packages: str) -> str:
     """A short hash of the packages' source."""
     digest = hashlib.sha256()
     for package in packages:
-        for path in sorted(Path(str(files(package))).rglob("*.py")):
-            digest.update(path.read_bytes())
+        for folder, inner, names in os.walk(str(files(package))):
+            inner[:] = sorted(set(inner) - {"__pycache__"})  # It holds many compiled kernels.
+            for name in sorted(name for name in names if name.endswith(".py")):
+                digest.update(Path(folder, name).read_bytes())
     return digest.hexdigest()[:12]
 
 

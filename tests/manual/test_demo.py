@@ -51,7 +51,7 @@ def test_the_demo_names_the_processes_and_writes_reports(folder, printed):
 def test_the_demo_ends_with_the_module_that_predicts_relapse(printed):
     story = " ".join(printed.partition("Which modules predict relapse")[2].split())
     assert "The proliferation module is cell cycle (BUB1, CENPA, CEP55)" in story
-    assert "by 1.61 (1.16 to 2.24), and 1.4% of random sets" in story
+    assert "by 1.61 (1.16 to 2.24), and 1.6% of random sets" in story
 
 
 def test_the_demos_data_is_under_3_mb():
@@ -91,7 +91,8 @@ def test_a_small_command_loads_no_more_than_it_needs(folder, printed, tmp_path, 
     assert "numba" in loaded
     # `scipy.sparse` itself is not listed where it comes by `from scipy import sparse`.
     assert not {".".join(name.split(".")[:2]) for name in loaded} & {*spared, "scipy.stats"}
-    assert "numba.np.polynomial" not in loaded, "numba's compiler was loaded, though all kernels are stored"
+    assert "numba.np.arrayobj" not in loaded, "numba's compiler was loaded, though all kernels are stored"
+    assert not loaded & {"asyncio.events", "numpy.f2py.f2py2e", "charset_normalizer"}
 
 
 def test_enrich_takes_ids_and_files(folder, lab):

@@ -5,7 +5,7 @@ import io
 import pkgutil
 import sys
 
-from ..system import start_quickly
+from ..system import leave, start_quickly
 from . import commands
 from .app import app
 
@@ -21,4 +21,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     start_quickly()
     load_commands()
-    app(prog_name="cleanclust")
+    try:
+        app(prog_name="cleanclust")
+    except SystemExit as end:
+        if isinstance(end.code, int):
+            leave(end.code)
+        raise

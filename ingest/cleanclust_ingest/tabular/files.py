@@ -12,8 +12,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
-import charset_normalizer
-
 from cleanclust.errors import InvalidInput, LimitExceeded, examples
 from cleanclust_ingest.tabular.allowance import claim
 
@@ -142,6 +140,8 @@ def unzipped_size(archive: zipfile.ZipFile) -> int:
 
 
 def _encoding(sample: bytes) -> str:
+    import charset_normalizer  # Few files need it, and every start of the server would load it.
+
     matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10)
     return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 

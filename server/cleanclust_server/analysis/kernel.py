@@ -3,21 +3,23 @@
 import hashlib
 import inspect
 import sys
-import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from llvmlite.binding import parse_assembly, parse_bitcode
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numpy.typing import NDArray
 
 # Where this folder cannot be written, numba uses the user's cache folder.
 _CACHES = Path(numba.config.CACHE_DIR or Path(__file__).with_name("__pycache__"))
-_CHOOSING_A_CACHE = threading.Lock()
+# We use no extension of numba's, and it would search every installed package for them.
+numba.core.entrypoints._already_initialized = True
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -44,19 +46,47 @@ def kernel(**options: Any) -> Callable[[F], F]:
     return compiled
 
 
+def start_runtime() -> None:
+    """Compile the little that every kernel needs. LLVM releases the GIL meanwhile."""
+    rtsys.initialize(cpu_target.target_context)
+
+
+class _Stored(CompileResultCacheImpl):  # type: ignore[misc]
+    """A compiled kernel as it is stored, with what a call does not need left out of the way."""
+
+    def reduce(self, compiled: Any) -> Any:
+        (name, kind, (code, bitcode)), *others, environments = super().reduce(compiled)
+        # numba reads all of the bitcode to learn this one name.
+        entry = parse_assembly(f'define void @"{compiled.fndesc.llvm_cpython_wrapper_name}"() {{ ret void }}')
+        # Each environment imports its part of the compiler, though an empty one is never read.
+        in_use = [environment for environment in environments if environment.consts]
+        return bitcode, ((name, kind, (code, entry.as_bitcode())), *others, in_use)
+
+    def rebuild(self, context: Any, stored: Any) -> Any:
+        bitcode, parts = stored
+        compiled = super().rebuild(context, parts)
+        # Only a kernel that is compiled later, and calls this one, needs the bitcode.
+        compiled.library._get_module_for_linking = cache(partial(parse_bitcode, bitcode))
+        return compiled
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache of one kernel, in a folder for the state of its module."""
+    """numba's cache of one kernel, in a folder for the state of its module. It opens at the first call."""
+
+    _impl_class = _Stored
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        with _CHOOSING_A_CACHE:
-            usual = numba.config.CACHE_DIR
-            numba.config.CACHE_DIR = str(_CACHES / f"kernels-{_state(function.__module__)}")
-            super().__init__(function)
-            numba.config.CACHE_DIR = usual
+        self._function, self._folder = function, _CACHES / f"kernels-{_state(function.__module__)}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """A stored kernel needs only the runtime, and numba would first load its whole compiler."""
-        rtsys.initialize(context)
+        """A stored kernel needs only the runtime, and numba would first load its whole compiler.
+
+        numba calls this before it compiles or saves, and from one thread at a time.
+        """
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self._folder)
+        super().__init__(self._function)
+        numba.config.CACHE_DIR = usual
+        start_runtime()
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
 

@@ -8,10 +8,7 @@ import pandas as pd
 
 from cleanclust.errors import InvalidInput
 from cleanclust.wire import decode_table, levels_in
-from cleanclust_ingest.clinical.table import Clinical, read_clinical
-from cleanclust_ingest.expression.probes import probe_genes, read_probes
 from cleanclust_ingest.tabular.files import InputFile
-from cleanclust_ingest.tabular.tables import frame_table
 
 from ..analysis.work import Work
 from ..parameters import File
@@ -52,19 +49,3 @@ class UploadReading(Work):
         if self._read_bytes > self._reserved_bytes + _CLAIM_STEP:
             self.reserve(self._read_bytes, f"reading {name}", "Give fewer rows or columns.")
             self._reserved_bytes = self._read_bytes
-
-
-def uploaded_clinical(files: Sequence[File], work: UploadReading) -> list[Clinical]:
-    """Whether they were uploaded as files or as DataFrames."""
-    return [
-        Clinical(frame_table(work.table(file), file.name))
-        if file.is_table
-        else read_clinical(work.file(file))
-        for file in files
-    ]
-
-
-def uploaded_probes(file: File, work: UploadReading) -> dict[str, str]:
-    return probe_genes(
-        frame_table(work.table(file), file.name) if file.is_table else read_probes(work.file(file))
-    )

@@ -8,7 +8,7 @@ from cleanclust_ingest.annotation.set_tables import SetTables
 from ...inputs.genes import GeneTable, find_genes
 from ...inputs.request import Inputs
 from ...inputs.set_releases import set_release
-from ...inputs.uploaded import uploaded_probes
+from ...inputs.uploaded_tables import uploaded_probes
 from ...jobs.job_work import JobWork
 from ...jobs.task import Task
 from ...parameters import File, Name, Species

@@ -8,7 +8,7 @@ from cleanclust_ingest.clinical.sample_join import join_clinical
 from ...analysis.levels import as_text
 from ...inputs.datasets import StoredDataset
 from ...inputs.outcomes import named_outcomes
-from ...inputs.uploaded import uploaded_clinical
+from ...inputs.uploaded_tables import uploaded_clinical
 from ...jobs.job_work import JobWork
 from ...parameters import File
 from ...store.releases import NewRelease

@@ -23,7 +23,7 @@ from ...analysis.expression.transform import count_missing, require_counts, tran
 from ...inputs.datasets import known_share, map_rows
 from ...inputs.genes import GeneTable, find_genes
 from ...inputs.request import Inputs
-from ...inputs.uploaded import uploaded_clinical, uploaded_probes
+from ...inputs.uploaded_tables import uploaded_clinical, uploaded_probes
 from ...jobs.job_work import JobWork
 from ...jobs.task import Task
 from ...parameters import File, Name, Species
