@@ -69,6 +69,8 @@ def start_quickly() -> None:
     loaded.daemon = True
     loaded.start()
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # It would search every installed package for them.
+    if sys.platform == "linux":  # Arrow's own allocator has huge pages cleared for each thread that uses it.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     sys.meta_path.insert(0, _SeldomUsed())
 
 
