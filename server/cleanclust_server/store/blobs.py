@@ -1,7 +1,8 @@
 """Byte strings of any size, stored once for each content."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
 
 import numpy as np
@@ -14,17 +15,36 @@ from .database import Cursor, insert, insert_values, marks
 PIECE = 1024
 # DuckDB writes batches of its own row group's size side by side.
 ROW_GROUP = 122_880
+_LARGE = 16 << 20
+_COMPARED_BYTES = 1 << 19
 
 
-@dataclass(frozen=True)
 class Blob:
-    data: NDArray[np.uint8]
-    checksum: str
+    """Bytes and their checksum. That of a large one is taken in a thread, while it is being written."""
 
-    @classmethod
-    def of(cls, buffer: object) -> "Blob":
-        data = np.frombuffer(buffer, np.uint8)  # type: ignore[call-overload]
-        return cls(data, hashlib.sha256(data).hexdigest())
+    def __init__(self, buffer: object) -> None:
+        self.data: NDArray[np.uint8] = np.frombuffer(buffer, np.uint8)  # type: ignore[call-overload]
+        self._checksum: Future[str] | str = (
+            ThreadPoolExecutor(1).submit(_sha256, self.data) if self.is_large else _sha256(self.data)
+        )
+
+    @property
+    def is_large(self) -> bool:
+        return self.data.size >= _LARGE
+
+    @property
+    def checksum(self) -> str:
+        return self._checksum if isinstance(self._checksum, str) else self._checksum.result()
+
+
+def write_plainly_new(cursor: Cursor, blobs: Iterable[Blob]) -> None:
+    """Store the large ones that begin like no stored blob, without waiting for their checksums."""
+    for blob in blobs:
+        if blob.is_large:
+            start = blob.data[:_COMPARED_BYTES].tobytes()
+            alike = cursor.execute("SELECT id FROM blobs WHERE size = ?", [blob.data.size]).fetchall()
+            if all(read_span(cursor, id, 0, len(start)) != start for (id,) in alike):
+                _append(cursor, [blob])
 
 
 def write_blobs(cursor: Cursor, blobs: list[Blob]) -> dict[str, int]:
@@ -32,18 +52,8 @@ def write_blobs(cursor: Cursor, blobs: list[Blob]) -> dict[str, int]:
     checksums = [blob.checksum for blob in blobs]
     sql = f"SELECT checksum, id FROM blobs WHERE checksum IN ({marks(checksums)})"
     ids: dict[str, int] = dict(cursor.execute(sql, checksums).fetchall())
-    [(last,)] = cursor.execute("SELECT coalesce(max(id), 0) FROM blobs").fetchall()
-    heads, pieces = [], []
-    for blob in blobs:
-        if blob.checksum not in ids:
-            last = ids[blob.checksum] = last + 1
-            heads.append((last, blob.checksum, blob.data.size))
-            pieces.append(_pieces(last, blob.data))
-    if heads:
-        insert_values(cursor, "blobs", *heads)
-        rows = pa.concat_tables(pieces)
-        insert(cursor, "blob_pieces", pa.Table.from_batches(rows.to_batches(ROW_GROUP), rows.schema))
-    return ids
+    new = {blob.checksum: blob for blob in blobs if blob.checksum not in ids}
+    return ids | _append(cursor, list(new.values())) if new else ids
 
 
 def read_blob(cursor: Cursor, blob: int) -> NDArray[np.uint8]:
@@ -78,6 +88,19 @@ def delete_unused_blobs(cursor: Cursor) -> None:
     used = "SELECT blob FROM parts UNION SELECT labels FROM parts WHERE labels IS NOT NULL"
     cursor.execute(f"DELETE FROM blobs WHERE id NOT IN ({used})")
     cursor.execute("DELETE FROM blob_pieces WHERE blob NOT IN (SELECT id FROM blobs)")
+
+
+def _sha256(data: NDArray[np.uint8]) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _append(cursor: Cursor, blobs: list[Blob]) -> dict[str, int]:
+    [(last,)] = cursor.execute("SELECT coalesce(max(id), 0) FROM blobs").fetchall()
+    numbered = list(enumerate(blobs, last + 1))
+    rows = pa.concat_tables(_pieces(id, blob.data) for id, blob in numbered)
+    insert(cursor, "blob_pieces", pa.Table.from_batches(rows.to_batches(ROW_GROUP), rows.schema))
+    insert_values(cursor, "blobs", *((id, blob.checksum, blob.data.size) for id, blob in numbered))
+    return {blob.checksum: id for id, blob in numbered}
 
 
 def _pieces(blob: int, data: NDArray[np.uint8]) -> pa.Table:

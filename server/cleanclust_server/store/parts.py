@@ -96,7 +96,7 @@ def _encode(name: str, frame: pd.DataFrame) -> Part:
         labels = pa.Table.from_pandas(frame.iloc[:, :0], preserve_index=True)
         head = json.dumps({"dtype": values.dtype.str, "columns": frame.columns.tolist()})
         labels = labels.replace_schema_metadata({**labels.schema.metadata, "matrix": head})
-        return Part(name, Blob.of(values.reshape(-1)), _arrow_blob(labels))
+        return Part(name, Blob(values.reshape(-1)), _arrow_blob(labels))
     return Part(name, _arrow_blob(pa.Table.from_pandas(frame, nthreads=1)))
 
 
@@ -107,4 +107,4 @@ def _arrow_blob(table: pa.Table) -> Blob:
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema) as writer:
         writer.write_table(table.combine_chunks())
-    return Blob.of(sink.getvalue())
+    return Blob(sink.getvalue())

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,7 @@ import pandas as pd
 from cleanclust.errors import NotApplicable
 from cleanclust.notes import Note
 
+from .blobs import write_plainly_new
 from .database import Cursor, Database, insert, insert_values, now
 from .owners import add_owner, owner_of_next_version
 from .parts import encode_parts, write_parts
@@ -66,25 +68,32 @@ class NewRelease:
 
 
 class PendingRelease:
-    """A new release, encoded and checksummed outside the transaction that stores it."""
+    """A new release, encoded outside the transaction that stores it."""
 
     def __init__(self, new: NewRelease, parameters: Mapping[str, Any]) -> None:
         self.new = new
         self.parameters = parameters
         self.inputs = new.parents
-        content = encode_parts(new.tables)
-        self.parts = content + encode_parts({"noted": noted_table(new.notes)})
-        digest = hashlib.sha256(to_json([new.taxon, new.summary, *new.parents]).encode())
-        for part in content:
-            digest.update(" ".join([part.name, *(blob.checksum for blob in part.blobs)]).encode())
-        for name, rows in new.relations.items():
-            digest.update(name.encode() + pd.util.hash_pandas_object(rows, index=False).to_numpy().tobytes())
-        self.checksum = digest.hexdigest()
+        self._content = encode_parts(new.tables)
+        self.parts = self._content + encode_parts({"noted": noted_table(new.notes)})
+        self._hashed_relations = b"".join(
+            name.encode() + pd.util.hash_pandas_object(rows, index=False).to_numpy().tobytes()
+            for name, rows in new.relations.items()
+        )
         self.size = sum(part.blob.data.size for part in self.parts)
+
+    @cached_property
+    def checksum(self) -> str:
+        digest = hashlib.sha256(to_json([self.new.taxon, self.new.summary, *self.new.parents]).encode())
+        for part in self._content:
+            digest.update(" ".join([part.name, *(blob.checksum for blob in part.blobs)]).encode())
+        digest.update(self._hashed_relations)
+        return digest.hexdigest()
 
     def write(self, cursor: Cursor, user: str) -> str:
         """Store it, unless the newest release has the same content. Returns the id of the one that stands."""
         new = self.new
+        write_plainly_new(cursor, (part.blob for part in self._content))
         # A dataset's name is its own, whatever the species; annotation has one series for each species.
         series = "FROM releases WHERE family = $1 AND name = $2 AND (taxon = $3 OR family = 'dataset')"
         key = [new.family, new.name, new.taxon]
