@@ -1,7 +1,9 @@
 """All that depends on the operating system. `make types` checks it for Linux, macOS and Windows."""
 
 import atexit
+import ctypes
 import gc
+import mmap
 import os
 import signal
 import socket
@@ -96,6 +98,23 @@ def leave(status: int) -> NoReturn:
     sys.exit(status)
 
 
+def keep_freed_memory() -> None:
+    """Have glibc reuse blocks of a few megabytes. It would hand each back and have its pages made anew."""
+    if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold = -1, -3
+        # The largest values that it would reach by itself.
+        tune(mmap_threshold, 32 << 20)
+        tune(trim_threshold, 64 << 20)
+
+
+def prefer_huge_pages(address: int, size: int) -> None:
+    """They fill several times faster. NumPy asks for them for a new array, but not for one that grew."""
+    if sys.platform == "linux":
+        before = address % mmap.PAGESIZE
+        span = ctypes.c_void_p(address - before), ctypes.c_size_t(size + before)
+        ctypes.CDLL(None).madvise(*span, mmap.MADV_HUGEPAGE)
+
+
 def around_fork(before: Callable[[], None], parent: Callable[[], None], child: Callable[[], None]) -> None:
     if sys.platform != "win32":
         os.register_at_fork(before=before, after_in_parent=parent, after_in_child=child)
@@ -104,8 +123,6 @@ def around_fork(before: Callable[[], None], parent: Callable[[], None], child: C
 def machine_name() -> str:
     """Tells this machine from others that share its disks. A Mac's host name changes with the network."""
     if sys.platform == "darwin":
-        import ctypes
-
         identity, no_wait = ctypes.create_string_buffer(16), (ctypes.c_long * 2)()
         if ctypes.CDLL(None).gethostuuid(identity, no_wait) == 0:
             return identity.raw.hex()

@@ -14,7 +14,7 @@ import grpc
 from cleanclust.contract import all_services, is_loopback
 from cleanclust.errors import InvalidInput, Unavailable
 from cleanclust.store_files import ServerCard, beside, file_identity
-from cleanclust.system import machine_name, once_unused
+from cleanclust.system import keep_freed_memory, machine_name, once_unused
 
 from .calls.call import Service
 from .calls.presence import Presence
@@ -44,6 +44,7 @@ class Server:
     """A `transient` server is one that a client started: it listens on loopback only, and exits unneeded."""
 
     def __init__(self, settings: Settings, transient: bool) -> None:
+        keep_freed_memory()
         self._settings = settings
         credentials = None if transient else _credentials(settings)
         cluster = _cluster(settings)

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cleanclust.errors import InvalidInput
+from cleanclust.system import prefer_huge_pages
 from cleanclust_ingest.tabular.allowance import claim
 from cleanclust_ingest.tabular.cells import Numbers, not_a_number, read_numbers, unsure_comma
 from cleanclust_ingest.tabular.files import located_error
@@ -24,7 +25,6 @@ from cleanclust_ingest.tabular.tables import ragged
 
 _BLOCK_CHARACTERS = 1 << 21
 _BLOCKS_AT_ONCE = 8
-_FIRST_CELLS = 1 << 20  # enough for NumPy to ask for huge pages, which fill several times faster
 
 
 class Workers(NamedTuple):
@@ -101,7 +101,7 @@ def parse_body(
 ) -> tuple[NDArray[np.float64], dict[int, list[str]], list[int]]:
     """The values, the text columns by their index, and each row's line."""
     width = len(layout.value_columns)
-    values = np.empty(_FIRST_CELLS)  # grows in place: joining blocks would hold the matrix twice
+    values = np.empty(0)  # grows in place: joining blocks would hold the matrix twice
     lines: list[int] = []
     parsed: list[_Parsed] = []
     blocks = _blocks(body)
@@ -115,6 +115,7 @@ def parse_body(
             values.flags.writeable = False  # or NumPy would fill the new part, which may never be needed
             values.resize(2 * starts[-1], refcheck=False)
             values.flags.writeable = True
+            prefer_huge_pages(values.ctypes.data, values.nbytes)
         tasks, batch = list(zip(batch, np.split(values, starts)[1:-1], strict=True)), []
         # The next batch is read while this one is parsed.
         for block in workers.each(partial(layout.parse, _is_worth_compiling(starts[0])), tasks):

@@ -74,7 +74,10 @@ class InputFile:
         """Every line, blank ones too, without its ending. Memory is claimed for lines that are `kept`."""
         for block in self.blocks():
             claim(self.name, size_as_cells(block) if kept else 0)
-            yield from block.split("\n")[:-1]
+            start = 0
+            while (end := block.find("\n", start)) >= 0:  # `split` is far slower on a matrix's long lines
+                yield block[start:end]
+                start = end + 1
 
     def content(self) -> io.BytesIO:
         """All the unpacked bytes, for formats that are not read from start to end."""
