@@ -176,7 +176,6 @@ def both_parsers(request, monkeypatch):
 
 def test_numbers_are_rounded_exactly_across_blocks(tmp_path, monkeypatch):
     monkeypatch.setattr(matrix_body, "_BLOCK_CHARACTERS", 1 << 16)
-    monkeypatch.setattr(matrix_body, "_FIRST_CELLS", 1)
     rng = np.random.default_rng(0)
     values = rng.normal(size=(3000, 40)) * 10.0 ** rng.integers(-30, 30, (3000, 40))
     values[::2] = [rng.normal(size=40).round(row % 18) for row in range(1500)]
