@@ -1,9 +1,7 @@
 """All that depends on the operating system. `make types` checks it for Linux, macOS and Windows."""
 
 import atexit
-import ctypes
 import gc
-import mmap
 import os
 import signal
 import socket
@@ -12,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import LazyLoader
 from pathlib import Path
@@ -29,6 +27,26 @@ def flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+@contextmanager
+def growth_uncached(descriptor: int) -> Iterator[None]:
+    """Have Linux send what is added to a file to the disk at once, and use its pages for what follows."""
+    start, ended = os.fstat(descriptor).st_size, threading.Event()
+
+    def advise() -> None:
+        if sys.platform == "linux":
+            with suppress(OSError):
+                while not ended.wait(0.02):
+                    os.posix_fadvise(descriptor, start, 0, os.POSIX_FADV_DONTNEED)
+
+    adviser = threading.Thread(target=advise)
+    adviser.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        adviser.join()
 
 
 def once_unused(change: Callable[[], object]) -> None:
@@ -100,6 +118,8 @@ def leave(status: int) -> NoReturn:
 
 def keep_freed_memory() -> None:
     """Have glibc reuse blocks of a few megabytes. It would hand each back and have its pages made anew."""
+    import ctypes
+
     if sys.platform == "linux" and (tune := getattr(ctypes.CDLL(None), "mallopt", None)):
         trim_threshold, mmap_threshold = -1, -3
         # The largest values that it would reach by itself.
@@ -109,10 +129,12 @@ def keep_freed_memory() -> None:
 
 def prefer_huge_pages(address: int, size: int) -> None:
     """They fill several times faster. NumPy asks for them for a new array, but not for one that grew."""
-    if sys.platform == "linux":
-        before = address % mmap.PAGESIZE
-        span = ctypes.c_void_p(address - before), ctypes.c_size_t(size + before)
-        ctypes.CDLL(None).madvise(*span, mmap.MADV_HUGEPAGE)
+    import ctypes
+
+    if sys.platform == "linux" and size >= 4 << 20:
+        # The first page too: a mapping that was advised in part is copied when it grows.
+        before, huge = address % os.sysconf("SC_PAGESIZE"), 14
+        ctypes.CDLL(None).madvise(ctypes.c_void_p(address - before), ctypes.c_size_t(size + before), huge)
 
 
 def around_fork(before: Callable[[], None], parent: Callable[[], None], child: Callable[[], None]) -> None:
@@ -123,6 +145,8 @@ def around_fork(before: Callable[[], None], parent: Callable[[], None], child: C
 def machine_name() -> str:
     """Tells this machine from others that share its disks. A Mac's host name changes with the network."""
     if sys.platform == "darwin":
+        import ctypes
+
         identity, no_wait = ctypes.create_string_buffer(16), (ctypes.c_long * 2)()
         if ctypes.CDLL(None).gethostuuid(identity, no_wait) == 0:
             return identity.raw.hex()

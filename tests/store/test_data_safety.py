@@ -6,6 +6,7 @@ import threading
 from contextlib import suppress
 from itertools import count
 
+import duckdb
 import numpy as np
 import pandas as pd
 import psutil
@@ -85,6 +86,27 @@ def test_deleting_names_the_dependents_and_space_comes_back(new_lab):
     small_lab.same_tables(new_lab.cluster("small", reuse=False), kept)
     # A version's number never names other content.
     assert new_lab.import_dataset("large", small_lab.expression(), species="human").label == "large@2"
+
+
+def test_large_matrices_are_stored_once_for_each_content_and_read_back(new_store):
+    first = small_lab.expression(genes=11_000, samples=200)
+    other_start, other_end = first.copy(), first.copy()
+    other_start.iloc[0, 0] = other_end.iloc[-1, -1] = 0.5
+    tables = {"first": first, "again": first, "start": other_start, "end": other_end}
+    with cleanclust.connect(new_store) as lab:
+        for name in [*tables, "first"]:
+            assert lab.import_dataset(name, tables[name], species="human").version == 1
+        assert np.array_equal(lab.dataset("first").expression, first)
+        unused = lab.import_dataset("deleted", first, species="human")
+        lab.delete("deleted", confirm=True)
+        with pytest.raises(cleanclust.NotFound):
+            unused.read("expression")
+    with cleanclust.connect(new_store) as lab:
+        assert lab.check() == []
+        for name, table in tables.items():
+            assert np.array_equal(lab.dataset(name).expression, table)
+    with duckdb.connect(new_store, read_only=True) as file:
+        assert file.execute("SELECT count(*) FROM blobs WHERE size > 16 << 20").fetchall() == [(3,)]
 
 
 def test_asking_for_a_release_before_it_exists_does_not_hide_its_tables(new_lab):

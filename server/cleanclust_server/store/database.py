@@ -3,10 +3,11 @@
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence, Sized
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ import pyarrow as pa
 
 from cleanclust.errors import LimitExceeded, Unavailable
 from cleanclust.store_files import beside, file_identity
-from cleanclust.system import flush
+from cleanclust.system import flush, growth_uncached
 
 Cursor = duckdb.DuckDBPyConnection
 
@@ -143,7 +144,7 @@ class Database:
     def read(self) -> Iterator[Cursor]:
         with self._gate:
             if self._disabled and not self._open_cursors and self.in_place():
-                self._connection.close()
+                self._close()
                 self._open()
             cursor = self._connection.cursor()
             self._open_cursors += 1
@@ -172,6 +173,10 @@ class Database:
                     "The store's file was moved or deleted, so nothing was stored. Connect again."
                 )
             cursor.commit()
+
+    def uncached(self) -> AbstractContextManager[None]:
+        """For a large write of what stays in memory anyway. Call it with other writers kept out."""
+        return growth_uncached(self._file.fileno()) if self._file else nullcontext()
 
     def in_place(self) -> bool:
         """Whether the path still leads to the file that is open."""
@@ -238,7 +243,7 @@ class Database:
                 raise LimitExceeded(NO_ROOM_TO_COMPACT) from error
             with self.copy([self.scratch], NO_ROOM_TO_COMPACT) as copy, self._gate:
                 self._gate.wait_for(lambda: not self._open_cursors)
-                self._connection.close()  # Windows cannot replace an open file.
+                self._close()  # Windows cannot replace an open file.
                 try:
                     move_into_place(copy, self.path)
                 finally:
@@ -246,9 +251,16 @@ class Database:
 
     def close(self) -> None:
         with self._writer:
-            self._connection.close()
+            self._close()
 
     def _open(self) -> None:
         self._connection = open_file(self.path)
+        # Open for as long as the connection, because closing any descriptor would give up DuckDB's lock.
+        self._file = self.path.open("rb") if sys.platform == "linux" else None
         self._identity = file_identity(self.path)
         self._disabled = False
+
+    def _close(self) -> None:
+        self._connection.close()
+        if self._file:
+            self._file.close()

@@ -1,6 +1,7 @@
 """One lab's store: what the jobs and the RPCs hold on to."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 
@@ -36,6 +37,9 @@ class Store:
         self.tokens = Tokens(self.database)
         # The tables of the result that was saved last, which its client is about to ask for.
         self._at_hand: dict[str, dict[str, Part]] = {}
+        # The large matrix of the dataset that was saved last, until it is first used.
+        self._unused: dict[tuple[str, str], Part] = {}
+        self._most_unused_bytes = cache_bytes
         self._load_releases()
 
     def release(self, id: str) -> Release | None:
@@ -53,7 +57,7 @@ class Store:
         """A table of a release or a result. The frame is the caller's, but its arrays are shared."""
 
         def load() -> pd.DataFrame:
-            part = self._at_hand.get(owner, {}).get(name)
+            part = self._at_hand.get(owner, {}).get(name) or self._unused.pop((owner, name), None)
             return part.frame() if part else read_part(self.database, owner, name)
 
         return self.cache.get(("table", owner, name), load).copy(deep=False)
@@ -80,14 +84,21 @@ class Store:
             self.require_stored(id for item in pending for id in item.inputs)
             # Small writes reach the disk twice: in the log, then in the file.
             self.database.require_space_in_file(2 * sum(item.size for item in pending))
-            with self.database.write() as cursor:
+            kept = self._worth_keeping(pending)
+            with self.database.uncached() if kept else nullcontext(), self.database.write() as cursor:
                 ids = [item.write(cursor, user) for item in pending]
                 also(cursor, ids)
+            if kept:
+                self._unused = {(ids[-1], part.name): part for part in kept}
             if any(isinstance(item, PendingRelease) for item in pending):
                 self._load_releases()
             elif pending and pending[-1].size <= _MOST_BYTES_AT_HAND:
                 self._at_hand = {ids[-1]: {part.name: part for part in pending[-1].parts}}
         return ids
+
+    def make_room(self) -> None:
+        """Let go of a matrix that was saved and has not been used, because another is about to be made."""
+        self._unused = {}
 
     def delete(self, releases: list[Release], results: list[Result]) -> None:
         """Nothing that can be read, or copied to a backup, is left. Compacting removes the dead bytes."""
@@ -102,7 +113,7 @@ class Store:
                 delete_unused_blobs(cursor)
                 if datasets := [release.id for release in releases if release.family == "dataset"]:
                     erase_job_texts(cursor, datasets)
-            self._at_hand = {}
+            self._at_hand, self._unused = {}, {}
             self.cache.forget(ids)
             self._load_releases()
             for copy in self.copies_holding(releases):
@@ -125,6 +136,15 @@ class Store:
                 for id in ids:
                     add_owner(cursor, id, account)
             self._load_releases()
+
+    def _worth_keeping(self, pending: Sequence[PendingRelease | PendingResult]) -> list[Part]:
+        if (
+            not pending
+            or isinstance(last := pending[-1], PendingResult)
+            or last.size > self._most_unused_bytes
+        ):
+            return []
+        return [part for part in last.parts if part.labels and part.blob.is_large]
 
     def _load_releases(self) -> None:
         self.release_owners = release_owners(self.database)

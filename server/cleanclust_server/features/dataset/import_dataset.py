@@ -112,6 +112,7 @@ class ImportDataset(Task[GeneTable]):
             limits.check("samples" if self.transpose else "rows", rows, _FEWER)
 
         work.progress(f"Reading {name}")
+        work.store.make_room()
         picks = Picks(self.samples, self.id_column, partial(known_share, genes.mapper))
         if self.expression.is_table:
             read = frame_expression(work.table(self.expression), name, self.transpose, picks)
