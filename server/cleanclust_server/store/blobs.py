@@ -91,7 +91,7 @@ def delete_unused_blobs(cursor: Cursor) -> None:
 
 
 def _sha256(data: NDArray[np.uint8]) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return hashlib.sha256(data.data).hexdigest()
 
 
 def _append(cursor: Cursor, blobs: list[Blob]) -> dict[str, int]:
