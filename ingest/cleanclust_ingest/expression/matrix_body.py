@@ -105,7 +105,7 @@ def parse_body(
     lines: list[int] = []
     parsed: list[_Parsed] = []
     blocks = _blocks(body)
-    batch = list(islice(blocks, 2))  # few, because no worker is busy while these are read
+    batch = list(islice(blocks, _BLOCKS_AT_ONCE))
     while batch:
         workers.grown(rows := sum(map(len, batch)))
         claim(layout.name, rows * (16 * width + 80 * len(layout.text_columns)))
@@ -120,7 +120,7 @@ def parse_body(
         # The next batch is read while this one is parsed.
         for block in workers.each(partial(layout.parse, _is_worth_compiling(starts[0])), tasks):
             parsed.append(block)
-            batch += islice(blocks, 2 if len(tasks) < _BLOCKS_AT_ONCE else 1)
+            batch += islice(blocks, 1)
     first_comma = next((block.first_comma for block in parsed if block.first_comma), None)
     if first_comma and (any(one.points for one in parsed) or not any(one.sure_of_commas for one in parsed)):
         raise first_comma
