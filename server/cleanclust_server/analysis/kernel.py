@@ -30,6 +30,8 @@ Texts = NDArray[np.object_]
 
 # For kernels that run in inner loops and allocate nothing: counting references would double their time.
 INNER = {"_nrt": False, "forceinline": True}
+# As `fastmath`, this lets a sum be vectorised, and still honours infinities.
+VECTORISED = {"reassoc", "contract", "nsz"}
 
 
 def kernel(**options: Any) -> Callable[[F], F]:

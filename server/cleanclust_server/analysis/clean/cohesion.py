@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cleanclust_server.analysis.expression.preparation import standardise, unit_length
+from cleanclust_server.analysis.expression.preparation import standardise, to_unit_length
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 
 _HIGHEST_BAR = 0.6
@@ -25,7 +25,8 @@ class Profiles(NamedTuple):
 
 def make_profiles(values: Floats) -> Profiles:
     """A missing value stands at its row's median, and a constant row correlates with nothing."""
-    rows = unit_length(standardise(values, scale=False) if np.isnan(values).any() else values)
+    rows = np.array(standardise(values, scale=False) if np.isnan(values).any() else values, float, order="C")
+    to_unit_length(rows)
     sums = np.zeros((len(rows) + 1, rows.shape[1]))
     np.cumsum(rows, axis=0, out=sums[1:])
     return Profiles(rows, sums)

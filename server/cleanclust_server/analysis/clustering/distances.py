@@ -5,15 +5,12 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from cleanclust.errors import NotApplicable
-from cleanclust_server.analysis.expression.preparation import by_rows, unit_length
+from cleanclust_server.analysis.expression.preparation import row_blocks, to_unit_length
 from cleanclust_server.analysis.expression.ranks import tied_ranks
-from cleanclust_server.analysis.kernel import Floats, kernel
+from cleanclust_server.analysis.kernel import VECTORISED, Floats, kernel
 from cleanclust_server.analysis.work import SERIAL, Work, spans
 
 CORRELATIONS = ("pearson", "spearman")
-
-# Lets a sum be vectorised, and still honours infinities.
-VECTORISED = {"reassoc", "contract", "nsz"}
 
 Tile = tuple[slice, slice]
 
@@ -23,9 +20,14 @@ _BLOCK_PRODUCTS = 2**29
 
 def unit_rows(points: Floats, metric: str, work: Work = SERIAL, out: Floats | None = None) -> Floats:
     """Rows of length 1 whose dot products are the Pearson or Spearman correlations of `points`."""
-    unit = unit_length if metric == "pearson" else lambda block: unit_length(tied_ranks(block))
-    rows: Floats = by_rows(unit, points, work=work, out=out)
-    if flat := np.count_nonzero(np.einsum("ij,ij->i", rows, rows) == 0):
+    rows = np.empty(points.shape) if out is None else out
+
+    def fill(span: range) -> int:
+        block = slice(span.start, span.stop)
+        rows[block] = points[block] if metric == "pearson" else tied_ranks(points[block])
+        return to_unit_length(rows[block])
+
+    if flat := sum(work.map(fill, row_blocks(*points.shape))):
         raise NotApplicable(
             f"{flat:,} of the {len(points):,} profiles to cluster are constant, so they have no "
             f"{metric} correlation. Use the euclidean metric, or more genes."

@@ -23,6 +23,7 @@ from cleanclust_server.analysis.work import Work
 
 _SCANS_PER_MERGE = 4
 _MERGES_PER_ROUND = 4096
+_BATCH = 128
 
 
 def linkage_of_means(points: Floats, *, ward: bool, work: Work) -> Floats:
@@ -46,6 +47,8 @@ def linkage_of_means(points: Floats, *, ward: bool, work: Work) -> Floats:
         # Scans are paid for by merges. Where each merge spoils every list, this falls back to the plain
         # nearest-neighbour chain, one scan at a time, and the whole stays quadratic.
         wanted, reached = _merge_round(clusters, pairs, heights, merges, max(1, credit))
+        # The nearest come first. The rest may merge meanwhile, or have fewer clusters left to scan.
+        wanted = wanted[np.argsort(clusters.reach[wanted], kind="stable")[: max(_BATCH, len(wanted) // 16)]]
         credit = max(0, credit - len(wanted)) + _SCANS_PER_MERGE * (reached - merges)
         merges = reached
         scan(clusters, count - merges, wanted, work)
@@ -65,9 +68,12 @@ def _join(clusters: Clusters, a: int, b: int, height: float, live: int) -> None:
     size[a], size[b] = size[a] + size[b], 0
     clusters.merged_into[b] = a
     gap = clusters.place[b]
-    clusters.leaf_at[gap] = clusters.leaf_at[live - 1]
-    if gap < live - 1:
-        pack(clusters, gap, gap + 1)
+    last = clusters.leaf_at[gap] = clusters.leaf_at[live - 1]
+    clusters.place[last], rounded, terms = gap, clusters.rounded, clusters.terms
+    for column in range(rounded.shape[1]):
+        rounded[gap, column] = rounded[live - 1, column]
+    for term in range(len(terms)):
+        terms[term, gap] = terms[term, live - 1]
     pack(clusters, clusters.place[a], clusters.place[a] + 1)
 
 

@@ -7,12 +7,12 @@ Rounded means only rule clusters out, allowing for their worst error: every deci
 
 import math
 from itertools import combinations_with_replacement
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from cleanclust_server.analysis.clustering.distances import VECTORISED, squared_distance
+from cleanclust_server.analysis.clustering.distances import squared_distance
 from cleanclust_server.analysis.clustering.products import (
     LENGTH,
     Rounded,
@@ -20,7 +20,7 @@ from cleanclust_server.analysis.clustering.products import (
     products,
     relative_error,
 )
-from cleanclust_server.analysis.kernel import INNER, Floats, Ints, kernel
+from cleanclust_server.analysis.kernel import INNER, VECTORISED, Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work, spans
 
 # Squared distances under this are rounding noise: nothing can be nearer, so duplicates need no scans.
@@ -132,7 +132,7 @@ def pack(clusters: Clusters, first: int, stop: int) -> None:
 @kernel(**INNER)
 def review(clusters: Clusters, leaf: int, absorbed: int, listed: Ints) -> None:
     """Look for the nearest neighbour among the candidates of `leaf` and of `absorbed`, as they now are."""
-    merged_into, rounded, place, count = clusters.merged_into, clusters.rounded, clusters.place[leaf], 0
+    merged_into, place, count = clusters.merged_into, clusters.place[leaf], 0
     for slot in range(_CANDIDATES if absorbed == leaf else 2 * _CANDIDATES):
         other = clusters.candidates[leaf if slot < _CANDIDATES else absorbed, slot % _CANDIDATES]
         if other == NONE:
@@ -145,12 +145,27 @@ def review(clusters: Clusters, leaf: int, absorbed: int, listed: Ints) -> None:
             new &= listed[earlier] != other
         count += new
     _forget(clusters, leaf)
-    for other in listed[:count]:
-        there, product = clusters.place[other], np.int32(0)
-        for column in range(rounded.shape[1]):
-            product = np.int32(product + np.int32(rounded[place, column]) * np.int32(rounded[there, column]))
-        _list(clusters, leaf, other, _low(clusters.terms, place, clusters.terms, there, np.float32(product)))
+    for first in range(0, count, 4):
+        four = listed[first : min(first + 4, count)]
+        dots = _four_products(clusters, place, four)
+        for i, other in enumerate(four):
+            low = _low(clusters.terms, place, clusters.terms, clusters.place[other], np.float32(dots[i]))
+            _list(clusters, leaf, other, low)
     _choose(clusters, leaf)
+
+
+@kernel(**INNER)
+def _four_products(clusters: Clusters, place: int, leaves: Ints) -> tuple[Any, Any, Any, Any]:
+    """Rows that are read side by side come from memory faster. With fewer leaves, some count twice."""
+    rounded, at, count = clusters.rounded, clusters.place, len(leaves)
+    own, a, b = rounded[place], rounded[at[leaves[0]]], rounded[at[leaves[min(1, count - 1)]]]
+    c, d = rounded[at[leaves[min(2, count - 1)]]], rounded[at[leaves[count - 1]]]
+    p = q = r = s = np.int32(0)
+    for j in range(len(own)):
+        value = np.int32(own[j])
+        p, q = np.int32(p + value * np.int32(a[j])), np.int32(q + value * np.int32(b[j]))
+        r, s = np.int32(r + value * np.int32(c[j])), np.int32(s + value * np.int32(d[j]))
+    return p, q, r, s
 
 
 @kernel(**INNER)

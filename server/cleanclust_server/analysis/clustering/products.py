@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
+from cleanclust_server.analysis.lanes import aligned_rows
 
 Rounded = NDArray[Any]
 
@@ -47,15 +48,14 @@ def products(down: Rounded, across: Rounded) -> Floats:
     """`down @ across.T`, for rows in C order. It may have further rows and columns, which mean nothing."""
     if down.dtype != np.int16:
         return down @ across.T
-    return _products(down.view(np.int32), across.view(np.int32))
+    panel = aligned_rows(1, down.shape[1] // 2 * _COLUMNS, np.int32)[0]
+    return _products(down.view(np.int32), across.view(np.int32), panel)
 
 
 @kernel()
-def _products(down: Ints, across: Ints) -> Floats:
+def _products(down: Ints, across: Ints, panel: Ints) -> Floats:
     """An entry of a row is a pair of its values."""
     out = np.empty((len(down) + -len(down) % _ROWS, len(across) + -len(across) % _COLUMNS), np.float32)
-    room = np.zeros(down.shape[1] * _COLUMNS + 16, np.int32)
-    panel = room[-np.int64(room.ctypes.data) % 64 // 4 :]  # starts a cache line
     for left in range(0, len(across), _COLUMNS):
         columns = across[left : left + _COLUMNS]
         for pair in range(down.shape[1]):

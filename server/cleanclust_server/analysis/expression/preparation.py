@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cleanclust.notes import Note, counted
-from cleanclust_server.analysis.kernel import Bools, Floats, Ints
+from cleanclust_server.analysis.kernel import VECTORISED, Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.work import SERIAL, Work, spans
 
 Names = NDArray[Any]
@@ -56,26 +56,26 @@ def prepare(
         rows, cut = _top_rows(values, ids, rows, top, filter, (gene_keys[rows] < 0) & favour_genes, work)
         notes += cut
     centred = by_rows(lambda block: standardise(block, scale, center), values, rows, work)
-    return Prepared(rows, centred, notes + _missing_notes(values, ids, rows))
+    return Prepared(rows, centred, notes + _missing_notes(values, ids, rows, work))
 
 
 def by_rows(
-    function: Callable[[Floats], Any],
-    values: Floats,
-    rows: Ints | None = None,
-    work: Work = SERIAL,
-    out: Floats | None = None,
+    function: Callable[[Floats], Any], values: Floats, rows: Ints | None = None, work: Work = SERIAL
 ) -> Any:
     """`function(values[rows])`, for a function of each row alone. Only a block at a time is copied."""
     chosen = _all(values, rows)
     empty = function(values[:0])
-    found = np.empty((len(chosen), *empty.shape[1:]), empty.dtype) if out is None else out
+    found = np.empty((len(chosen), *empty.shape[1:]), empty.dtype)
 
     def fill(span: range) -> None:
         found[span.start : span.stop] = function(values[chosen[span.start : span.stop]])
 
-    work.map(fill, spans(len(chosen), max(1, _BLOCK_CELLS // max(1, values.shape[1]))))
+    work.map(fill, row_blocks(len(chosen), values.shape[1]))
     return found
+
+
+def row_blocks(count: int, width: int) -> list[range]:
+    return spans(count, max(1, _BLOCK_CELLS // max(1, width)))
 
 
 def usable_rows(
@@ -177,13 +177,28 @@ def standardise(values: Floats, scale: bool, center: bool = True) -> Floats:
     return centred
 
 
-def unit_length(values: Floats) -> Floats:
-    """Complete rows, centred and of length 1, so that a product is a correlation. A constant row is 0."""
-    # Taking a value of the row away first leaves a constant row exactly 0.
-    rows = np.subtract(values, values[:, :1], order="C")
-    rows -= rows.mean(axis=1, keepdims=True)
-    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-300)[:, None]
-    return rows
+@kernel(fastmath=VECTORISED)
+def to_unit_length(rows: Floats) -> int:
+    """Centre complete rows and make their length 1, so that a product is a correlation.
+
+    A constant row becomes 0. Returns the number of those.
+    """
+    constant = 0
+    for i in range(len(rows)):
+        row, first, total, squares = rows[i], rows[i, 0], 0.0, 0.0
+        # Taking a value of the row away first leaves a constant row exactly 0.
+        for j in range(len(row)):
+            row[j] -= first
+        for j in range(len(row)):
+            total += row[j]
+        for j in range(len(row)):
+            row[j] -= total / len(row)
+            squares += row[j] ** 2
+        factor = 1 / np.sqrt(squares) if squares else 0.0
+        for j in range(len(row)):
+            row[j] *= factor
+        constant += factor == 0
+    return constant
 
 
 def fill_missing(values: Floats, ids: Names) -> tuple[Floats, list[Note]]:
@@ -207,7 +222,7 @@ def row_quantile(values: Floats, q: float) -> Floats:
     return low + (q * last - below) * (high - low)
 
 
-def _missing_notes(values: Floats, ids: Names, among: Ints | None = None) -> list[Note]:
-    gaps = by_rows(_gaps, values, among)
+def _missing_notes(values: Floats, ids: Names, among: Ints | None = None, work: Work = SERIAL) -> list[Note]:
+    gaps = by_rows(_gaps, values, among, work)
     what = f"Rows whose missing values ({gaps.sum():,} in all) were set to the row's median"
     return counted("filled", what, ids[_all(values, among)[gaps > 0]])

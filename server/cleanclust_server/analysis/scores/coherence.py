@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..expression.preparation import by_rows
+from ..expression.preparation import by_rows, to_unit_length
 from ..kernel import Floats, Ints, kernel
 from ..standard import standardised
 from ..work import Work, block_rng, spans
@@ -62,11 +62,10 @@ def coherence(values: Floats, rows: Ints, signs: sparse.csr_array, seed: int, wo
 
 
 def _unit_rows(block: Floats) -> Floats:
-    """Centred and of length 1, so that a product of two is their correlation. An unusable row is 0."""
-    block = standardised(block)
-    block[np.isnan(block)] = 0
-    lengths = np.sqrt(np.einsum("ij,ij->i", block, block))
-    return (block / np.where(lengths > 0, lengths, 1)[:, None]).astype(np.float32)
+    """An unusable row is 0."""
+    block = np.nan_to_num(standardised(block), copy=False)
+    to_unit_length(block)
+    return block.astype(np.float32)
 
 
 @kernel(fastmath=True)

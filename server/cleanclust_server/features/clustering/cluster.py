@@ -158,8 +158,7 @@ class Cluster(GeneChoice, Task[StoredDataset]):
 
     def run(self, dataset: StoredDataset, work: JobWork) -> NewResult:
         prepared = self.prepared(dataset, self.scale, work, self.center)
-        values = prepared.values
-        samples = sample_tree(values, self.metric, work)
+        values, found = prepared.values, None
         if self.k:
             name = "kmeans"
             found = by_kmeans(values, self.k, work=work, **self._given("starts", "seed"))
@@ -168,7 +167,8 @@ class Cluster(GeneChoice, Task[StoredDataset]):
             found = by_csimm(
                 values, dataset, dataset.mapped.ids[prepared.rows].tolist(), self.contexts, work, **run
             )
-        else:
+        samples = sample_tree(values, self.metric, work)  # before a tree of the genes overwrites the values
+        if found is None:
             name = f"{self.metric} {self.method}"
             found = Clustered(linkage(values, self.metric, self.method, work, overwrite=True))
         return new_clustering(
