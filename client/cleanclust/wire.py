@@ -159,9 +159,11 @@ def _array(column: Any, name: object) -> pa.Array:
     """Numbers, flags, text and lists keep their type. Anything else, or a mixture, becomes text."""
     if isinstance(column, pa.Array):
         return column
+    # NumPy and Arrow probe for attributes, which makes a Series hash its whole index.
+    cells = getattr(column, "array", column)
     if _is_plain(column.dtype):
-        return pa.array(np.asarray(column))
-    cells = np.asarray(column) if column.dtype == object else getattr(column, "array", column)
+        return pa.array(np.asarray(cells))
+    cells = np.asarray(cells) if column.dtype == object else cells
     try:
         array = pa.array(cells, from_pandas=True)
         array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array

@@ -85,7 +85,8 @@ def record(resources: Resources, row: JobRow) -> None:
 
 def _perform(resources: Resources, job: ActiveJob) -> JobRow:
     store = resources.store
-    if job.row.state == "queued":  # One that could start at once was stored as running.
+    # One that could start at once was stored as running, just after the search for a stored result.
+    if waited := job.row.state == "queued":
         job.row = begun(job.row)
         record(resources, job.row)
     if job.stopped_by:
@@ -110,7 +111,7 @@ def _perform(resources: Resources, job: ActiveJob) -> JobRow:
             for id in reused:
                 ask_again(cursor, id, job.row.created_by)
 
-        pending = None
+        pending = None if waited else work.perform(task, resolved, inputs)
         while True:
             with store.database.no_writes():
                 reused = stored()  # Asked again after the run: an equal request may have ended meanwhile.

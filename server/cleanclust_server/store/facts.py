@@ -19,6 +19,8 @@ def gene_facts(what: str, gene_ids: Any, values: Any = None, details: Any = None
     def column(cells: Any, kind: pa.DataType) -> pa.Array:
         if cells is None or np.isscalar(cells):
             return pa.repeat(pa.scalar(cells, from_pandas=True).cast(kind), len(gene_ids))
+        # Arrow probes for attributes, which would make a Series hash its whole index.
+        cells = cells.reset_index(drop=True) if isinstance(cells, pd.Series) else cells
         return pa.array(cells, from_pandas=True).cast(kind)
 
     keys, text = column(gene_ids, pa.large_string()), pa.large_string()

@@ -109,8 +109,8 @@ def all_stored(database: Database, ids: set[str]) -> bool:
 
 def find_result(database: Database, provenance_key: str) -> str | None:
     """The id of the first result with that provenance."""
-    sql = "SELECT id FROM results WHERE provenance_key = ? ORDER BY created LIMIT 1"
-    return next((id for (id,) in database.rows(sql, provenance_key)), None)
+    sql = "SELECT created, id FROM results WHERE provenance_key = ?"  # ORDER BY would double its time.
+    return next((id for _, id in sorted(database.rows(sql, provenance_key))), None)
 
 
 def latest_result(database: Database, account: str, kinds: Sequence[str]) -> str | None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import lapack, qr
 from scipy.special import fdtrc, stdtr
 
 from cleanclust_server.analysis.differential.design import Design
@@ -68,6 +67,8 @@ def standard_effects(rows: Rows, design: Design, t: Floats, sd: Floats, work: Wo
     Weights and gaps give each row a residual space of its own. Its residuals are projected on the shared one,
     and scaled back to the row's variance.
     """
+    from scipy.linalg import lapack, qr  # The tests themselves need not wait for it.
+
     model = np.column_stack([np.eye(design.blocks.max() + 1)[design.blocks], design.basis])
     (reflectors, scales), _ = qr(model, mode="raw")
     effects = np.empty((len(t), 1 + design.residual_df))
