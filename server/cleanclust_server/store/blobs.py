@@ -1,7 +1,6 @@
 """Byte strings of any size, stored once for each content."""
 
 import hashlib
-from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
 
@@ -37,23 +36,31 @@ class Blob:
         return self._checksum if isinstance(self._checksum, str) else self._checksum.result()
 
 
-def write_plainly_new(cursor: Cursor, blobs: Iterable[Blob]) -> None:
-    """Store the large ones that begin like no stored blob, without waiting for their checksums."""
-    for blob in blobs:
-        if blob.is_large:
-            start = blob.data[:_COMPARED_BYTES].tobytes()
-            alike = cursor.execute("SELECT id FROM blobs WHERE size = ?", [blob.data.size]).fetchall()
-            if all(read_span(cursor, id, 0, len(start)) != start for (id,) in alike):
-                _append(cursor, [blob])
+def is_plainly_new(cursor: Cursor, blob: Blob) -> bool:
+    """Whether a large blob begins like no stored one, so that its write need not wait for its checksum."""
+    if not blob.is_large:
+        return False
+    start = blob.data[:_COMPARED_BYTES].tobytes()
+    alike = cursor.execute("SELECT id FROM blobs WHERE size = ?", [blob.data.size]).fetchall()
+    return all(read_span(cursor, id, 0, len(start)) != start for (id,) in alike)
 
 
 def write_blobs(cursor: Cursor, blobs: list[Blob]) -> dict[str, int]:
     """Store those that are new, and return the id of each by its checksum."""
-    checksums = [blob.checksum for blob in blobs]
-    sql = f"SELECT checksum, id FROM blobs WHERE checksum IN ({marks(checksums)})"
-    ids: dict[str, int] = dict(cursor.execute(sql, checksums).fetchall())
-    new = {blob.checksum: blob for blob in blobs if blob.checksum not in ids}
-    return ids | _append(cursor, list(new.values())) if new else ids
+    sizes = [blob.data.size for blob in blobs]  # Two of one size may equal each other.
+    new = [blob for blob in blobs if sizes.count(blob.data.size) == 1 and is_plainly_new(cursor, blob)]
+    others = {blob.checksum: blob for blob in blobs if blob not in new}
+    sql = f"SELECT checksum, id FROM blobs WHERE checksum IN ({marks(others)})"
+    ids: dict[str, int] = dict(cursor.execute(sql, list(others)).fetchall())
+    if new := new + [blob for checksum, blob in others.items() if checksum not in ids]:
+        [(last,)] = cursor.execute("SELECT coalesce(max(id), 0) FROM blobs").fetchall()
+        numbered = list(enumerate(new, last + 1))
+        # In one statement: after a second, DuckDB would write the last row group to its log as well.
+        rows = pa.concat_tables(_pieces(id, blob.data) for id, blob in numbered)
+        insert(cursor, "blob_pieces", pa.Table.from_batches(rows.to_batches(ROW_GROUP), rows.schema))
+        insert_values(cursor, "blobs", *((id, blob.checksum, blob.data.size) for id, blob in numbered))
+        ids |= {blob.checksum: id for id, blob in numbered}
+    return ids
 
 
 def read_blob(cursor: Cursor, blob: int) -> NDArray[np.uint8]:
@@ -92,15 +99,6 @@ def delete_unused_blobs(cursor: Cursor) -> None:
 
 def _sha256(data: NDArray[np.uint8]) -> str:
     return hashlib.sha256(data.data).hexdigest()
-
-
-def _append(cursor: Cursor, blobs: list[Blob]) -> dict[str, int]:
-    [(last,)] = cursor.execute("SELECT coalesce(max(id), 0) FROM blobs").fetchall()
-    numbered = list(enumerate(blobs, last + 1))
-    rows = pa.concat_tables(_pieces(id, blob.data) for id, blob in numbered)
-    insert(cursor, "blob_pieces", pa.Table.from_batches(rows.to_batches(ROW_GROUP), rows.schema))
-    insert_values(cursor, "blobs", *((id, blob.checksum, blob.data.size) for id, blob in numbered))
-    return {blob.checksum: id for id, blob in numbered}
 
 
 def _pieces(blob: int, data: NDArray[np.uint8]) -> pa.Table:

@@ -12,7 +12,7 @@ import pandas as pd
 from cleanclust.errors import NotApplicable
 from cleanclust.notes import Note
 
-from .blobs import write_plainly_new
+from .blobs import is_plainly_new
 from .database import Cursor, Database, insert, insert_values, now
 from .owners import add_owner, owner_of_next_version
 from .parts import encode_parts, write_parts
@@ -93,13 +93,13 @@ class PendingRelease:
     def write(self, cursor: Cursor, user: str) -> str:
         """Store it, unless the newest release has the same content. Returns the id of the one that stands."""
         new = self.new
-        write_plainly_new(cursor, (part.blob for part in self._content))
         # A dataset's name is its own, whatever the species; annotation has one series for each species.
         series = "FROM releases WHERE family = $1 AND name = $2 AND (taxon = $3 OR family = 'dataset')"
         key = [new.family, new.name, new.taxon]
         sql = f"SELECT number, checksum {series} AND NOT deleted ORDER BY number DESC LIMIT 1"
         newest = cursor.execute(sql, key).fetchone()
-        if newest and newest[1] == self.checksum:
+        may_repeat = not any(is_plainly_new(cursor, part.blob) for part in self._content)
+        if newest and may_repeat and newest[1] == self.checksum:
             return f"release-{newest[0]}"
         owner = owner_of_next_version(cursor, new.family, new.name, new.taxon, user)
         if new.amends and not (newest and newest[0] == new.amends.number):
@@ -109,6 +109,7 @@ class PendingRelease:
         for name, rows in new.relations.items():
             insert(cursor, name, rows.assign(release=number))
         counts = {name: _count_rows(cursor, name, number) for name in new.relations}
+        write_parts(cursor, f"release-{number}", self.parts)
         described = [to_json(self.parameters), to_json(new.summary), notes_to_json(new.notes), now(), user]
         row = [number, *key, version, new.source, self.checksum, *described]
         insert_values(
@@ -116,7 +117,6 @@ class PendingRelease:
             f"releases ({_COLUMNS}, relations, parents)",
             [*row, json.dumps(counts), list(new.parents)],
         )
-        write_parts(cursor, f"release-{number}", self.parts)
         add_owner(cursor, f"release-{number}", owner)
         return f"release-{number}"
 
