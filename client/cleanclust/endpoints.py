@@ -169,13 +169,15 @@ class LocalEndpoint:
 
     def _start(self, token: str | None) -> Link:
         # Not needed to reach a running server.
-        from filelock import Timeout
+        from filelock import FileLock, Timeout
 
-        from .launch import start_server, starting
+        from .launch import start_server
 
+        # Held by the one client that is starting a server, so that twenty clients start one and not twenty.
+        starting = FileLock(beside(self._store, "start"), mode=0o600)
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
-            with suppress(Timeout), starting(self._store).acquire(blocking=False):
+            with suppress(Timeout), starting.acquire(blocking=False):
                 if link := self._attach(token) or (start_server(self._store) and self._attach(token)):
                     return link
             # Those who wait attach as soon as the server is there, before its first client can leave.

@@ -46,6 +46,8 @@ def _act(action: str, values: dict[str, Any]) -> None:
 
         print(write_certificate(values["names"], values["folder"]), file=sys.stderr)
         return
+    if action == "local" and not sys.stdin.readline():  # Started ahead of a need that did not come.
+        return
     backup, config = values.pop("backup", None), values.pop("config", None)
     settings = load_settings(values, config)
     start_logging(settings.log_level, settings.store.parent)

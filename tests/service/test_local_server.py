@@ -112,6 +112,15 @@ def test_a_file_that_is_no_store_is_refused_untouched(tmp_path, name):
     assert (tmp_path / name).read_text() == "gene\ts1\n"
 
 
+def test_a_command_that_is_refused_leaves_the_store_unopened(new_store):
+    cleanclust.connect(new_store).close()
+    log = new_store.with_name(f"{new_store.name}.log")
+    log.unlink()
+    assert run_cli("datasets", "--store", new_store, "--no-such-flag", check=False).returncode == 2
+    until(lambda: not servers_of(new_store))
+    assert log.read_text() == "", "the server that was started early went on"
+
+
 def test_a_listing_loads_no_pandas(plain_store, lab):
     code = """
 import sys

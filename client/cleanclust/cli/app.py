@@ -136,8 +136,12 @@ def open_connection() -> "Connection":
     return click.get_current_context().with_resource(Connection(_target()))
 
 
+def chosen_store(option: str | None) -> str:
+    return option or os.environ.get("CLEANCLUST_STORE") or DEFAULT_STORE
+
+
 def _target(may_be_new: bool = True) -> str:
-    target = shared_option("store") or os.environ.get("CLEANCLUST_STORE") or DEFAULT_STORE
+    target = chosen_store(shared_option("store"))
     if "://" not in target and not Path(target).expanduser().exists():
         if not may_be_new:
             raise NotFound(f"There is no store {target}. Name one with --store.")
