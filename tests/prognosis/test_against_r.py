@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from scipy.stats import chi2
 
 from tests.cohorts import BREAST, cohort
 from tests.shared import shared
@@ -31,7 +32,9 @@ def test_each_cohort_and_the_pooled_estimates(lab, reference):
 def test_a_gene_with_a_covariate_and_strata(lab, reference):
     # f <- coxph(Surv(time, event) ~ scale(AURKA) + age + strata(er)), against the same without the gene.
     [fit] = lab.prognosis(UNC, genes=["AURKA"], covariates="age", strata="er").cohorts.to_dict("records")
-    expected = {"samples": 122, "log_hr": 0.62626672, "se": 0.21818942, "chi2_p": 0.0058054141}
+    dispersion = chi2.isf(fit["chi2_p"], 1) / chi2.isf(fit["p"], 1)
+    expected = {"samples": 122, "log_hr": 0.62626672, "chi2_p": 0.0058054141}
+    expected |= {"se": 0.21818942 * dispersion**0.5}
     expected |= {"ph_p": 0.76888081, "concordance": 0.64533333, "added_concordance": 0.64533333 - 0.58177778}
     assert {name: fit[name] for name in expected} == pytest.approx(expected, 1e-5)
     assert fit["chi2_p"] <= fit["p"] < 2 * fit["chi2_p"]
@@ -40,6 +43,7 @@ def test_a_gene_with_a_covariate_and_strata(lab, reference):
     assert alone.logrank_p is None
     assert alone.hazard_ratios["per"].tolist() == ["SD", "unit"]
     assert alone.hazard_ratios["hazard_ratio"].tolist() == pytest.approx([1.870614, 0.987002], 1e-5)
+    assert alone.hazard_ratios["lower"][0] == pytest.approx(fit["lower"], 1e-5)
     assert alone.hazard_ratios["ph_p"].tolist() == pytest.approx([0.76888081, 0.63563498], 1e-5)
     assert [alone.cox_p, alone.ph_p, alone.concordance] == pytest.approx(
         [0.0034643012, 0.87381326, 0.64533333]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chisquare
 
+from cleanclust_server.analysis.expression.leverage import dominant_samples
 from cleanclust_server.analysis.random_bits import new_states
 from cleanclust_server.analysis.significance import q_values
 from cleanclust_server.analysis.standard import standardised
@@ -13,6 +14,7 @@ from cleanclust_server.analysis.survival.logrank import logrank_p
 from cleanclust_server.analysis.survival.patients import Patients
 from cleanclust_server.analysis.survival.pooling import pool
 from cleanclust_server.analysis.survival.random_sets import random_ends
+from cleanclust_server.analysis.survival.regression import Z_95
 from cleanclust_server.analysis.survival.row_cox import RowCox
 from tests.cohorts import BREAST, cohort
 
@@ -26,6 +28,12 @@ def shuffled(clinical, rng, adjusted=False):
     return Patients(np.arange(count), np.zeros(count, int), np.ones(count, bool), *outcome, design, strata)
 
 
+def passing(fits):
+    """How often `p` passes, and how often the 95% limits leave out 1."""
+    table = pd.concat(map(pd.DataFrame, fits))
+    return np.mean([table["p"] <= 0.05, table["log_hr"].abs() > Z_95 * table["se"]], axis=1).tolist()
+
+
 @pytest.mark.parametrize(
     ("name", "covariates", "strata"),
     [("scanb", ["age"], "er"), ("scanb", ["age", "AURKA", "ESR1"], None), ("unc", ["AURKA", "ESR1"], None)],
@@ -37,9 +45,32 @@ def test_shuffled_genes_beside_covariates_keep_the_rate_that_the_plain_tail_pass
     model = RowCox(clinical["time"].to_numpy(float), clinical["event"].to_numpy(bool), design, within)
     values = standardised(table.dropna().to_numpy())
     fits = [model.fit(rng.permuted(rng.choice(values, 250), axis=1)) for _ in range(60)]
-    p, plain = (np.mean([fit[key] <= 0.05 for fit in fits]) for key in ("p", "chi2_p"))
-    print(name, covariates, strata, p, plain)
-    assert 0.044 < p < 0.054 < plain
+    (p, limits), plain = passing(fits), np.mean([fit["chi2_p"] <= 0.05 for fit in fits])
+    print(name, covariates, strata, p, limits, plain)
+    assert 0.044 < min(p, limits) <= max(p, limits) < 0.054 < plain
+
+
+@pytest.mark.parametrize("name", ["unc", pytest.param("vantveer", marks=pytest.mark.slow)])
+def test_rows_that_one_tumour_dominates(name):
+    (table, clinical), rng = cohort(name), np.random.default_rng(4)
+    values, patients = standardised(table.to_numpy()), shuffled(clinical, rng)
+    rows = rng.permuted(rng.choice(values[dominant_samples(values) >= 0], 15_000), axis=1)
+    as_given = RowCox(patients.time, patients.event, patients.design, patients.strata).fit(rows, False)
+    found, plain = passing([patients.fit(rows, checks=False)]), passing([as_given])
+    print(name, found, plain)
+    assert max(found) < 0.05 and min(plain) > 0.06
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [*BREAST, "vantveer"])
+def test_the_limits_of_shuffled_genes(name):
+    (table, clinical), rng = cohort(name), np.random.default_rng(3)
+    values, patients = table.to_numpy(), shuffled(clinical, rng)
+    found = passing(
+        [patients.fit(rng.permuted(rng.choice(values, 5000), axis=1), checks=False) for _ in range(20)]
+    )
+    print(name, found)
+    assert 0.045 < min(found) <= max(found) < 0.056
 
 
 @pytest.mark.slow

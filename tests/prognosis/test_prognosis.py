@@ -270,7 +270,7 @@ def test_cohorts_meet_by_gene_across_probes_and_species(new_lab, tmp_path):
     assert rows.tolist() == ["p40_at", BAD, "p340_at", BAD]
 
 
-def test_what_rests_on_one_sample_is_named(new_lab):
+def test_what_rests_on_one_sample_is_named_and_makes_no_claim(new_lab):
     rng, samples = np.random.default_rng(0), [f"s{number}" for number in range(60)]
     values = pd.DataFrame(rng.normal(8, 0.3, (200, 60)), GENES[:200], samples)
     values.iloc[:20, 7] += 6
@@ -282,7 +282,14 @@ def test_what_rests_on_one_sample_is_named(new_lab):
     scores = new_lab.clean(new_lab.cluster("muscle"), "two")
     labels = scores.modules.set_index("set_id")["label"]
     assert sorted(labels.index) == ["broad", "lone"]
-    for result in (scores, new_lab.prognosis("muscle", sets=scores)):
+    risk = new_lab.prognosis("muscle", sets=scores)
+    for result in (scores, risk):
         assert result.noted("one_sample")["item"].tolist() == [f"{labels['lone']} by s7"]
-        assert result.notes[result.note_codes.index("one_sample")].endswith(f": {labels['lone']} by s7")
+        assert f": {labels['lone']} by s7" in result.notes[result.note_codes.index("one_sample")]
+    # s7 is the first to die, which alone would make the ratio pass.
+    assert risk.table.loc[labels["lone"], "p"] > 0.05
+    assert "winsorised" in risk.methods()
+    alone = new_lab.survival("muscle", covariates=GENES[0])
+    assert alone.noted("one_sample")["item"].tolist() == [f"{GENES[0]} by s7"]
+    assert alone.hazard_ratios["hazard_ratio"][0] < 1
     assert new_lab.overview("muscle").noted("incomplete_samples")["item"].tolist() == ["s9"]

@@ -54,6 +54,16 @@ def test_the_logrank_p_of_tiny_groups_keeps_its_rate():
     assert_nominal("duke", [{"logrank_p": logrank_p(time, event, groups)} for groups in groupings])
 
 
+def test_lone_patients_leave_the_logrank_test_its_power():
+    time, event = outcomes("duke")
+    order, rng = np.lexsort((~event, time)), np.random.default_rng(0)
+    time, event = time[order], event[order]
+    found = [
+        logrank_p(time, event, np.fromiter(dealt([90, 66, 1, 1], 2.5, event, rng), int)) for _ in range(15)
+    ]
+    assert np.mean(np.array(found) <= 0.05) > 0.7
+
+
 def test_a_small_group_that_fails_early_is_still_found():
     time, event = outcomes("scanb")
     groups = np.isin(np.arange(400), np.flatnonzero(event & (time < np.median(time[event])))[:4])
@@ -88,6 +98,9 @@ def test_the_tests_of_a_model_allow_for_few_events_and_for_covariates():
         *outcomes("scanb"), older, expression("scanb").loc[["AURKA", "ESR1"], table.index].T
     )
     assert adjusted.cox_chi2_p < adjusted.cox_p < 0.05
+    ratio = adjusted.tables["hazard_ratios"].iloc[0]
+    plain, corrected = chi2.isf([[adjusted.cox_chi2_p, ratio["chi2_p"]], [adjusted.cox_p, ratio["p"]]], 1)
+    assert corrected[1] / plain[1] == pytest.approx(corrected[0] / plain[0])
 
 
 def test_exact_ratios_and_expected_events_by_hand():
@@ -134,6 +147,28 @@ def test_cox_models_on_shuffled_groups(cohort, sizes, covariates):
     plain = {"cox_chi2_p": tails, "logrank_chi2_p": chi_square_logrank(time, event, groupings)}
     print("uncorrected", (pd.DataFrame(plain) <= 0.05).mean().round(3).to_dict())
     assert_nominal(f"{cohort} {sizes} {covariates}", rows)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+@pytest.mark.parametrize("variable", ["groups", "gene", "extreme"])
+def test_a_ratio_beside_covariates(variable):
+    """The variable is shuffled beside AURKA and ESR1, as groups, as a gene, or with one extreme value."""
+    (time, event), rng, rows = outcomes("unc"), np.random.default_rng(0), []
+    genes = expression("unc")[clinical("unc").index].dropna()
+    table, strata = genes.loc[["AURKA", "ESR1"]].T, np.zeros(len(time), int)
+    for _ in range(3000):
+        values = pd.Series(rng.permutation(genes.iloc[rng.integers(len(genes))]), table.index)
+        if variable == "extreme":
+            values.iloc[rng.integers(len(values))] += 15 * values.std()
+        groups = values.rank(method="first") > 62 if variable == "groups" else None
+        covariates = table.assign(own=values)[["own", *table]] if groups is None else table
+        ratio = regress(time, event, groups, covariates, None, SERIAL, strata).ratios.iloc[0]
+        rows.append(ratio[["p", "chi2_p"]])
+        assert ratio["note"] or (ratio["lower"] < 1 < ratio["upper"]) == (ratio["p"] > 0.05)
+    found = pd.DataFrame(rows)
+    print("uncorrected", (found.pop("chi2_p").dropna() <= 0.05).mean())
+    assert_nominal(variable, found)
 
 
 def dealt(sizes, ratio, event, rng):

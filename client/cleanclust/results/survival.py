@@ -92,11 +92,15 @@ class Survival(Described):
 
     @property
     def hazard_ratios(self) -> pd.DataFrame:
-        """`variable`, `level`, `reference`, `per`, `hazard_ratio`, `lower`, `upper`, `p`, `ph_p`, `note`."""
+        """`variable`, `level`, `reference`, `per`, `hazard_ratio`, `lower`, `upper`, `p`, `ph_p`, `note`.
+
+        `chi2_p` is R's Wald p, with no correction for covariates or few events.
+        """
         ratios = self.read("hazard_ratios")
         if "per" not in ratios:  # A result of format 1.
             ratios.insert(3, "per", ratios["level"].map(lambda level: "" if level else "unit"))
-        return _nullable(ratios, "hazard_ratio", "lower", "upper", "p", "ph_p")
+            ratios.insert(9, "chi2_p", ratios["p"])
+        return _nullable(ratios, "hazard_ratio", "lower", "upper", "p", "ph_p", "chi2_p")
 
     @property
     def pairwise(self) -> pd.DataFrame:

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+WINSORISED = "A value that held over half of a predictor's variance was winsorised to the nearest other"
+
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 gene" or "2,000 genes"."""

@@ -8,9 +8,9 @@ import pandas as pd
 from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note
 
+from ..analysis.expression.leverage import PULLED_IN, dominance_notes, pulled_in
 from ..analysis.expression.preparation import one_row_per_gene, usable_rows
 from ..analysis.kernel import Ints, Texts
-from ..analysis.standard import standardised
 from .datasets import StoredDataset
 
 
@@ -57,10 +57,12 @@ def measured_covariates(
                 f"The columns are {examples(clinical.columns, 30) or 'none'}."
             )
         values = dataset.expression.iloc[row].reindex(index).to_numpy(np.float64)
-        [columns[name]] = standardised(values[None])
+        [columns[name]], dominant = pulled_in(values[None], np.zeros(len(index), int))
+        notes += dominance_notes("Genes or scores", [name], dominant, index, PULLED_IN)
         if np.isnan(columns[name]).all():
             raise NotApplicable(
-                f"{option}: {name!r} is constant, or missing for most of the patients. Leave it out."
+                f"{option}: {name!r} is constant in all patients or all but one, or missing for most. "
+                "Leave it out."
             )
         mapped = dataset.mapped
         # A column's name with a slip in it can be some gene's alias.

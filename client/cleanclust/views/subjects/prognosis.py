@@ -14,7 +14,7 @@ from cleanclust.views.markup import Page, figure_card
 from cleanclust.views.numbers import p_equals, probability, ratio_and_limits
 from cleanclust.views.options import as_list
 from cleanclust.views.view import View
-from cleanclust.views.words import counted, listed
+from cleanclust.views.words import WINSORISED, counted, listed
 
 _MOST_LINES, _MOST_COHORT_FITS = 25, 200
 _RATIOS: dict[str, Wording] = {
@@ -143,6 +143,10 @@ class PrognosisView(View[Prognosis]):
             f"For {subject}, a Cox model (Cox 1972) with Efron's ties gave the hazard ratio per standard "
             f"deviation, with a likelihood-ratio test, in {listed(map(_worded, self._cohorts.values()))}.",
         ]
+        if (risk.cohorts["p"] > risk.cohorts["chi2_p"]).any():
+            sentences.append("Tests and errors were scaled for the dispersion that the covariates left.")
+        if "one_sample" in risk.note_codes:
+            sentences.append(f"{WINSORISED}.")
         if len(self._cohorts) > 1:
             sentences.append("Cohorts were pooled by random effects (DerSimonian and Laird 1986).")
         if risk.summary["tested"] > 1:

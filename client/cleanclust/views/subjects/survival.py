@@ -16,7 +16,7 @@ from cleanclust.views.provenance import datasets_of
 from cleanclust.views.subjects.subtypes import SubtypesView
 from cleanclust.views.tables import table_of
 from cleanclust.views.view import View
-from cleanclust.views.words import counted, listed
+from cleanclust.views.words import WINSORISED, counted, listed
 
 
 class SurvivalView(View[Survival]):
@@ -24,7 +24,7 @@ class SurvivalView(View[Survival]):
     figures = ("km", "hazards")
     warns = (
         "small_groups",
-        "hidden_difference",
+        "one_sample",
         "not_proportional",
         "no_hazard_ratio",
         "unknown_status",
@@ -118,8 +118,16 @@ class SurvivalView(View[Survival]):
             model += f", with the terms {given}"
         if len(scaled := ratios["variable"][ratios["per"] == "SD"]):
             model += f", per standard deviation of {listed(scaled)}"
-        permuted = {"log-rank": fit.logrank_p != fit.logrank_chi2_p, "Cox": fit.cox_p != fit.cox_chi2_p}
+        adjusted = ratios["variable"].nunique() > 1
+        if adjusted and (ratios["p"] != ratios["chi2_p"]).any():
+            model += ". Each standard error was scaled for any excess dispersion that the other terms left"
+        few = fit.groups["events"].min() < 3 if adjusted else not ratios["per"].any()
+        permuted = {
+            "log-rank": fit.logrank_p != fit.logrank_chi2_p,
+            "Cox": fit.cox_p != fit.cox_chi2_p and few,
+        }
         tests = listed(name for name, was in permuted.items() if was)
+        model += f". {WINSORISED}" if "one_sample" in fit.note_codes else ""
         return f"{text}. {model}." + (
             f" As events were few, the {tests} p came from permutations." if tests else ""
         )

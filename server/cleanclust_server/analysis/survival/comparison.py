@@ -12,7 +12,6 @@ from cleanclust.notes import Note
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 from cleanclust_server.analysis.levels import few_levels
 from cleanclust_server.analysis.survival import kaplan_meier
-from cleanclust_server.analysis.survival.few_events import CLAIM
 from cleanclust_server.analysis.survival.group_sizes import SMALL_GROUP, small_groups
 from cleanclust_server.analysis.survival.logrank import chi_square_logrank, logrank_p
 from cleanclust_server.analysis.survival.regression import regress
@@ -79,12 +78,6 @@ def compare_survival(
     summary = tables["groups"]
     notes = small_groups(summary["group"][summary["small"]])
     tail = float(chi_square_logrank(time, event, codes[None], strata)[0])
-    if notes and overall > CLAIM and (tables["pairwise"]["p_adjusted"] <= CLAIM).any():
-        message = (
-            "A pair of groups differs, though the overall test does not pass: it comes from permutations, "
-            "in which a tiny group can hide the others. Compare the larger groups alone"
-        )
-        notes.append(Note("hidden_difference", message))
 
     model = regress(time, event, groups, covariates, reference, work, strata, measured)
     tables["hazard_ratios"] = model.ratios

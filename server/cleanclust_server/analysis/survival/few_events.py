@@ -79,6 +79,28 @@ def permutation_p(statistics: Callable[[Ints], Floats], groups: Ints, strata: In
     return drawn_p(statistics(groups[None])[0], draw, len(groups))
 
 
+def event_count_p(
+    misfit: Callable[[Floats, Floats], Floats],
+    time: Floats,
+    event: Bools,
+    groups: Ints,
+    risk: Floats,
+    strata: Ints,
+    work: Work,
+) -> float:
+    """`permutation_p` of the sum over the groups of the `misfit` of their events to those expected."""
+    order = np.lexsort((groups, risk, event, time, strata))
+    weights, count = (event[order], expected_events(time, event, risk, strata)[order]), groups.max() + 1
+
+    def statistics(groupings: Ints) -> Floats:
+        runs = len(groupings)
+        cells = (groupings + count * np.arange(runs)[:, None]).ravel()
+        sums = (np.bincount(cells, np.tile(weight, runs)).astype(float) for weight in weights)
+        return misfit(*sums).reshape(runs, count).sum(axis=1)
+
+    return permutation_p(statistics, groups[order], strata[order], work)
+
+
 def checked_cox_p(
     p: float, time: Floats, event: Bools, groups: Ints, risk: Floats, strata: Ints, work: Work
 ) -> float:
@@ -89,18 +111,11 @@ def checked_cox_p(
     """
     if p > CLAIM or np.bincount(groups, event).min() >= 3:
         return p
-    order = np.lexsort((groups, risk, event, time, strata))
-    expected, failed = expected_events(time, event, risk, strata)[order], event[order]
+    return max(p, event_count_p(_deviance, time, event, groups, risk, strata, work))
 
-    def deviances(groupings: Ints) -> Floats:
-        total = np.zeros(len(groupings))
-        for group in range(groups.max() + 1):
-            members = groupings == group
-            seen = members[:, failed].sum(axis=1)
-            total += xlogy(seen, seen) - xlogy(seen, members @ expected)
-        return total
 
-    return max(p, permutation_p(deviances, groups[order], strata[order], work))
+def _deviance(seen: Floats, expected: Floats) -> Floats:
+    return xlogy(seen, seen) - xlogy(seen, expected)
 
 
 def drift_bias(events: Sequence[int], reference_events: int) -> Floats:

@@ -1,13 +1,12 @@
 """The log-rank test, and Westfall and Young's correction for having tried many groupings."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from scipy.special import chdtrc, erfc
 
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints, kernel
-from cleanclust_server.analysis.survival.few_events import FEW_EVENTS, expected_events, permutation_p
+from cleanclust_server.analysis.survival.few_events import FEW_EVENTS, event_count_p, expected_events
 from cleanclust_server.analysis.work import SERIAL, Work, block_rng, spans
 
 _BLOCK_STEPS = 30_000_000
@@ -32,24 +31,29 @@ def logrank_p(
     It is the chi-square tail, or comes from permutations where a group expects few events.
     """
     strata = np.zeros(len(time), int) if strata is None else strata
-    order = np.lexsort((groups, event, -time, strata))
-    time, event, groups, strata = time[order], event[order], groups[order].astype(np.int32), strata[order]
-    statistics = partial(_statistics, time, event, strata)
-    unmoved = np.arange(len(time))[None]
-    statistic, freedom = statistics(groups[None], unmoved)
+    statistic, freedom = _observed(time, event, groups[None], strata)
     if not freedom[0, 0]:
         return None
     if np.bincount(groups, expected_events(time, event, strata=strata)).min() >= FEW_EVENTS:
         return float(chi_square_p(statistic, freedom)[0, 0])
-    return permutation_p(lambda shuffled: statistics(shuffled, unmoved)[0][0], groups, strata, work)
+    return event_count_p(_damped_chi_square, time, event, groups, np.zeros(len(time)), strata, work)
+
+
+def _damped_chi_square(seen: Floats, expected: Floats) -> Floats:
+    """Without the 1, a lone patient's early event would outweigh any difference between large groups."""
+    return (seen - expected) ** 2 / (expected + 1)
 
 
 def chi_square_logrank(time: Floats, event: Bools, groupings: Ints, strata: Ints | None = None) -> Floats:
     """The chi-square tail of each row of `groupings`, as R's `survdiff` gives it. -1 is in no group."""
     strata = np.zeros(len(time), int) if strata is None else strata
+    return chi_square_p(*_observed(time, event, groupings, strata))[0]
+
+
+def _observed(time: Floats, event: Bools, groupings: Ints, strata: Ints) -> tuple[Floats, Ints]:
     order = np.lexsort((-time, strata))
     codes = np.ascontiguousarray(groupings, np.int32)
-    return chi_square_p(*_statistics(time[order], event[order], strata[order], codes, order[None]))[0]
+    return _statistics(time[order], event[order], strata[order], codes, order[None])
 
 
 def search_adjusted_p(

@@ -5,8 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from cleanclust_server.analysis.expression.leverage import pulled_in
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 from cleanclust_server.analysis.standard import standardised
+from cleanclust_server.analysis.survival.few_events import CLAIM
+from cleanclust_server.analysis.survival.regression import Z_95
 from cleanclust_server.analysis.survival.row_cox import RowCox
 from cleanclust_server.analysis.work import SERIAL, Work, spans
 
@@ -41,11 +44,22 @@ class Patients:
     def fit(
         self, values: Floats, rows: Ints | None = None, work: Work = SERIAL, checks: bool = True
     ) -> dict[str, Floats]:
-        """`RowCox.fit`, per standard deviation, for some `rows` (or all) of rows x the dataset's samples."""
+        """`RowCox.fit`, per standard deviation, for some `rows` (or all) of rows x the dataset's samples.
+
+        A row that passes with one `dominant` value (its place among `samples`, or -1) is fitted `pulled_in`.
+        """
         model, wanted = self._model, np.arange(len(values)) if rows is None else rows
 
         def fit(block: range) -> dict[str, Floats]:
-            return model.fit(self.standardised(values[wanted[block.start : block.stop]]), checks)
+            own = values[wanted[block.start : block.stop]]
+            found = model.fit(self.standardised(own), checks) | {"dominant": np.full(len(own), -1.0)}
+            passed = np.flatnonzero((found["p"] <= CLAIM) | (abs(found["log_hr"]) >= Z_95 * found["se"]))
+            standard, dominant = pulled_in(own[passed][:, self.samples], self.batches)
+            if (moved := dominant >= 0).any():
+                again = model.fit(standard[moved][:, self.modelled], checks) | {"dominant": dominant[moved]}
+                for name, column in again.items():
+                    found[name][passed[moved]] = column
+            return found
 
         size = max(16, _CELLS // (len(self.samples) * (1 + self.design.shape[1] // 4)))
         parts = work.map(fit, spans(len(wanted), size) or [range(0)], stage="Fitting Cox models")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from cleanclust.errors import NotApplicable, examples
 from cleanclust.notes import Note, counted
+from cleanclust_server.analysis.expression.leverage import dominant_samples
 from cleanclust_server.analysis.kernel import Bools, Floats, Ints
 from cleanclust_server.analysis.levels import few_levels, indicators, levels_of, measurement
 from cleanclust_server.analysis.survival.concordance import concordances
@@ -30,7 +31,7 @@ from cleanclust_server.analysis.work import Work
 
 Z_95 = 1.959963984540054
 _LARGEST_LOG_RATIO = np.log(1e9)
-_RATIO_COLUMNS = ["hazard_ratio", "lower", "upper", "p", "ph_p"]
+_RATIO_COLUMNS = ["hazard_ratio", "lower", "upper", "p", "ph_p", "chi2_p"]
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ class Term:
     reference: str = ""
     events: dict[str, int] = field(default_factory=dict)
     per: str = ""
+
+    @property
+    def dominated(self) -> bool:
+        """Whether it is a number of whose variance one patient holds over half."""
+        return bool(self.per and dominant_samples(self.design.T - self.design.mean())[0] >= 0)
 
     @property
     def drift_bias(self) -> Floats:
@@ -100,6 +106,8 @@ def regress(
     owner = np.repeat(np.arange(len(terms)), [len(term.levels) for term in terms])
     masks = [owner == at for at in range(len(terms))]
     fit = fit_cox(time, event, design, work, strata)
+    without = [fit_cox(time, event, design[:, ~mask], work, strata) for mask in masks]
+    excesses = [dispersion(time, event, strata, rest.risk, int(rest.estimable.sum())) for rest in without]
     if groups is None:
         cox_p = chi2_p = likelihood_ratio_p(fit)
         if cox_p is None or chi2_p is None:
@@ -111,8 +119,7 @@ def regress(
             codes = levels_of(covariates.iloc[:, 0])[0]
             cox_p = checked_cox_p(chi2_p, time, event, codes, np.zeros(len(time)), strata, work)
     else:
-        reduced = fit_cox(time, event, design[:, ~masks[-1]], work, strata)
-        excess = dispersion(time, event, strata, reduced.risk, int(reduced.estimable.sum()))
+        reduced, excess = without[-1], excesses[-1]
         cox_p, chi2_p = likelihood_ratio_p(fit, reduced, excess), likelihood_ratio_p(fit, reduced)
         if cox_p is None or chi2_p is None:
             raise NotApplicable(
@@ -124,8 +131,10 @@ def regress(
         cox_p = checked_cox_p(cox_p, time, event, codes, reduced.risk, strata, work)
     bias = np.concatenate([term.drift_bias for term in terms])
     *drifts, ph_p = proportional_hazards_p(time, event, design, fit, [*masks, owner >= 0], strata, bias)
-    parts = [_ratios(term, fit, mask, drift) for term, mask, drift in zip(terms, masks, drifts, strict=True)]
+    parts = [_ratios(fit, *each) for each in zip(terms, masks, without, excesses, drifts, strict=True)]
     ratios = pd.concat(parts if groups is None else [parts[-1], *parts[:-1]], ignore_index=True)
+    if len(terms) == 1 and terms[0].dominated and ratios["p"].notna().all():
+        cox_p = float(ratios["p"].iloc[0])
     notes += [Note("no_hazard_ratio", note) for note in ratios["note"].unique() if note]
     if drifting := [
         term.variable for term, p in zip(terms, drifts, strict=True) if p is not None and p < CLAIM
@@ -192,10 +201,17 @@ def _groups(groups: pd.Series, event: Bools, reference: str | None) -> Term:
     return _factor("group", groups, event, reference)
 
 
-def _ratios(term: Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd.DataFrame:
+def _ratios(
+    fit: CoxFit, term: Term, columns: Bools, rest: CoxFit, excess: float, drift: float | None
+) -> pd.DataFrame:
+    """`rest` is the model without the term, and `excess` the dispersion that it leaves."""
     rows = []
     for level, at in zip(term.levels, np.flatnonzero(columns), strict=True):
         effect, error = fit.coefficients[at], fit.errors[at]
+        # One extreme value makes the likelihood lopsided, so its curvature says less than its rise.
+        if term.dominated:
+            error = max(error, abs(effect) / np.sqrt(max(2 * (fit.gain - rest.gain), 1e-12)))
+        error *= np.sqrt(excess)
         subject = f"{term.variable} {level!r}" if level else repr(term.variable)
         reason = ""
         if term.events.get(level) == 0:
@@ -208,7 +224,7 @@ def _ratios(term: Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd.
             reason = "it separates earlier events from later ones completely, so the estimate diverges"
         elif abs(effect) + Z_95 * error > _LARGEST_LOG_RATIO:
             reason = "its interval passes a billion" + ("" if level else "; give it in smaller units")
-        numbers: list[float | None] = [None] * 4
+        numbers: list[float | None] = [None, None, None, None, drift, None]
         if not reason:
             ratio, lower, upper = np.exp(effect + Z_95 * error * np.array([0, -1, 1]))
             p = float(chi_square_p((effect / error) ** 2, 1))
@@ -219,8 +235,8 @@ def _ratios(term: Term, fit: CoxFit, columns: Bools, drift: float | None) -> pd.
             ):
                 low, high, exact = exact_ratio(ratio, *events)
                 lower, upper, p = min(lower, low), max(upper, high), max(p, exact)
-            numbers = [ratio, lower, upper, p]
+            numbers = [ratio, lower, upper, p, drift, float(chi_square_p((effect / fit.errors[at]) ** 2, 1))]
         note = reason and f"No hazard ratio for {subject}: {reason}"
-        rows.append((term.variable, level, term.reference, term.per, *numbers, drift, note))
+        rows.append((term.variable, level, term.reference, term.per, *numbers, note))
     table = pd.DataFrame(rows, columns=["variable", "level", "reference", "per", *_RATIO_COLUMNS, "note"])
     return table.astype(dict.fromkeys(_RATIO_COLUMNS, "Float64"))

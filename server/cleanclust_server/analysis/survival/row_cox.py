@@ -35,7 +35,7 @@ class RowCox:
     def fit(self, values: Floats, checks: bool = True) -> dict[str, Floats]:
         """`samples`, `events`, `log_hr`, `se` and the likelihood ratio's `p` of each row of rows x samples.
 
-        That allows for the covariates' `dispersion`. With `checks`, also the plain `chi2_p`, `ph_p`,
+        `se` and `p` allow for the covariates' `dispersion`. With `checks`, also the plain `chi2_p`, `ph_p`,
         `concordance` and `added_concordance`. With no finite estimate, all but the counts are NaN.
         """
         x = np.ascontiguousarray(values.T[self._order], float)
@@ -58,7 +58,7 @@ class RowCox:
         inverse = _inverse(information)
         found = {
             "log_hr": best[:, -1],
-            "se": np.where(settled, np.sqrt(inverse[:, -1, -1]), np.nan),
+            "se": np.where(settled, np.sqrt(inverse[:, -1, -1] * self._dispersion), np.nan),
             "p": one_degree_p(2 * (value - before) / self._dispersion),
         }
         if not checks:

@@ -59,7 +59,7 @@ def module_table(
 def one_sample_notes(
     modules: pd.DataFrame, clusters: Clusters, profiles: Profiles, samples: pd.Index
 ) -> list[Note]:
-    """Such a module's function is real, but its correlation, traits and hazard ratio are that sample's."""
+    """Such a module's function is real, but its correlation and traits are that sample's."""
     own = clusters.where(pd.Index(clusters.nodes).get_indexer(pd.Index(modules["node"])))
     found = dominant_samples(profiles.totals(own.starts, own.sizes))
     return dominance_notes("Modules", modules["label"], found, samples)

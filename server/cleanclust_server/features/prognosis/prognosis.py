@@ -15,8 +15,7 @@ from cleanclust.errors import InvalidInput, NotApplicable, examples
 from cleanclust.notes import Note, counted
 from cleanclust.v1 import prognosis_pb2 as pb
 
-from ...analysis.expression.leverage import dominance_notes, dominant_samples
-from ...analysis.expression.preparation import by_rows
+from ...analysis.expression.leverage import PULLED_IN, dominance_notes
 from ...analysis.kernel import Floats
 from ...analysis.significance import SIGNIFICANT_Q
 from ...inputs.cohorts import Cohort, ModelChoice, load_cohort
@@ -163,13 +162,17 @@ class Prognosis(SetChoice, ModelChoice, Task[list[Source]]):
             found = own.rows >= 0
             columns = {"id": ids, "dataset": source.name, **own.columns, **with_ratios(fit)}
             parts.append(pd.DataFrame(columns)[found])
+            dominant = parts[-1].pop("dominant").to_numpy(int)
             if source.sets:
                 scored = ids[found].iloc[np.argsort(own.rows[found])]
                 tables[scores_table(at)] = pd.DataFrame(
                     own.values, scored, cohort.dataset.clinical.index, copy=False
                 )
             remarks = [*cohort.notes, *own.notes, *_remarks(cohort, parts[-1])]
-            remarks += _one_sample_notes(cohort, own, ids, fit["p"])
+            samples = cohort.dataset.clinical.index[cohort.patients.samples]
+            remarks += dominance_notes(
+                "Predictors that passed as given but were", ids[found], dominant, samples, PULLED_IN
+            )
             notes += [replace(note, message=f"{source.name}: {note.message}") for note in remarks]
         if not self.genes:
             table = table.sort_values([name for name in ("p_random", "p") if name in table], kind="stable")
@@ -266,14 +269,6 @@ def _remarks(cohort: Cohort, fits: pd.DataFrame) -> list[Note]:
         )
         notes.append(Note("few_events", message))
     return notes
-
-
-def _one_sample_notes(cohort: Cohort, own: InCohort, ids: pd.Series, p: Floats) -> list[Note]:
-    """A hazard ratio that passes may be no more than one extreme patient's fate."""
-    patients, passed = cohort.patients, np.flatnonzero(p <= 0.05)
-    found = by_rows(lambda rows: dominant_samples(patients.standardised(rows)), own.values, own.rows[passed])
-    samples = cohort.dataset.clinical.index[patients.samples[patients.modelled]]
-    return dominance_notes("Predictors with p <= 0.05", ids.iloc[passed], found, samples)
 
 
 def _described(source: Source, cohort: Cohort) -> dict[str, Any]:
