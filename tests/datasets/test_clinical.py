@@ -32,11 +32,12 @@ def joined(folder, *texts, samples=SAMPLES, **options):
         CLEAN.replace("\t[Not Available]", "").replace("\tNA", "\tunknown"),
         "Follow-up of 2019\n\n" + CLEAN.replace("\t", " \t ").replace("\n", "\t\r\n"),
         "#Id\tTime\tER\n#STRING\tNUMBER\tSTRING\n#1\t1\t1\n" + CLEAN,
+        CLEAN.replace("er\n", "er\nbarcode\tdays\ter_ihc\nCDE_ID:2003301\tCDE_ID:\tCDE_ID:2957359\n"),
         "time,er,id\n3.25,-,NA\n1.5,None,01005\n,,B-2\n",
         workbook([["sample", "time", "er"], ["NA", 3.25, "-"], ["01005", 1.5, "None"], ["B-2"]]),
         EXPECTED.iloc[::-1].to_parquet(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_every_form_joins_by_id(tmp_path, content):
     pd.testing.assert_frame_equal(joined(tmp_path, content)[0], EXPECTED)
@@ -45,6 +46,12 @@ def test_every_form_joins_by_id(tmp_path, content):
 @pytest.mark.parametrize("frame", [EXPECTED.iloc[::-1], EXPECTED.reset_index(), EXPECTED.rename_axis(None)])
 def test_data_frames_join_by_id(frame):
     pd.testing.assert_frame_equal(join_clinical(SAMPLES, [Clinical(frame_table(frame, "f"))])[0], EXPECTED)
+
+
+@pytest.mark.parametrize("first", ["other\t2\t-", "other\tNA\t-", "other\t>89\t-", "B-2\tlost\t-"])
+def test_an_odd_first_row_is_no_header(tmp_path, first):
+    text = f"sample\ttime\ter\n{first}\nNA\t3.25\t-\n01005\t1.5\tNone\n"
+    assert float(joined(tmp_path, text)[0].loc["NA", "time"]) == 3.25
 
 
 def test_what_did_not_join_is_noted(tmp_path):
@@ -58,6 +65,10 @@ def test_what_did_not_join_is_noted(tmp_path):
     [
         (CLEAN.replace("B-2", "B.2"), SAMPLES, "line 4, column 1: 'B.2' is 'B-2' .*make.names"),
         (CLEAN, ["X01005", "B.2"], "make.names"),
+        ("Tumour\tFollow-up\tStains\n" + CLEAN, SAMPLES, "line 2.*second header row .*'time'"),
+        ("\tOutcome\tOutcome\n" + CLEAN, SAMPLES, "line 2.*second header row"),
+        (CLEAN.replace("er\n", "er\n\t(months)\t\n"), SAMPLES, "line 2.*second header row"),
+        ("Who\tStain\nsample\ter\nB-2\tpos\n01005\tneg\n", SAMPLES, "line 2.*second header row"),
         (CLEAN.replace("01005", "1005"), SAMPLES, "leading zeros"),
         (CLEAN.replace("B-2", "b-2"), SAMPLES, "letter case"),
         (CLEAN + "NA\t9\t+\n", SAMPLES, "line 5, column 1: 'NA' is also on line 2"),
@@ -72,7 +83,7 @@ def test_what_did_not_join_is_noted(tmp_path):
         ("3 2 1\n# a b\n0 1\n", SAMPLES, "declares 3 samples"),
         ("2 2 1\n# a b\n0 1\n", SAMPLES, "describes 2 samples and the expression table has 3"),
     ],
-    ids=range(15),
+    ids=range(19),
 )
 def test_a_failed_join_names_the_cause(tmp_path, text, samples, message):
     with pytest.raises(InvalidInput, match=f"^c0.txt.*{message}"):

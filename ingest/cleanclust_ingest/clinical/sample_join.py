@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+import numpy as np
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, examples
@@ -15,7 +16,7 @@ from cleanclust_ingest.clinical.table import (
     patient_column,
     typed_fields,
 )
-from cleanclust_ingest.tabular.cells import is_missing, plain_name
+from cleanclust_ingest.tabular.cells import is_missing, plain_name, read_numbers
 from cleanclust_ingest.tabular.tables import Table, fields_table
 
 
@@ -66,6 +67,8 @@ def join_clinical(
             _check_renamed(table, column, samples)
         if column is None and not (one.in_order or by_position):
             raise _unmatched(table, samples)
+        if column is not None and not any(0 in rows for rows in _matches(table.column(column), keys)):
+            _check_one_header(table, column)
         fields, field_notes = typed_fields(table, column)
         if column is None:
             fields, join_notes = _by_position(table, fields, samples)
@@ -190,6 +193,23 @@ def _by_position(
             "so they cannot be matched by position. Give a table with a column of sample ids."
         )
     return fields, [Note("clinical_by_position", f"The rows of {table.name} were matched by position")]
+
+
+def _check_one_header(table: Table, column: int) -> None:
+    """Refuse a first row, which is no sample's, if it heads the ids or has only words above the numbers."""
+    first, heads, numbered = table.rows[0].cells, [], False
+    for at, cell in enumerate(first):
+        numbers = read_numbers(table.column(at))
+        finite = np.isfinite(numbers.values)
+        if at == column:
+            heads += [cell] * (is_id_name(cell) and not any(map(is_id_name, table.column(at)[3:])))
+        elif finite.sum() > np.count_nonzero(numbers.text):
+            numbered |= finite[0]
+            heads += [cell] * (0 in numbers.text and any(map(str.isalpha, cell)))
+    if heads and not numbered:
+        raise table.error(
+            f"this looks like a second header row ({examples(heads, 3)}). Keep one row of column names.", 0
+        )
 
 
 def _check_renamed(table: Table, column: int | None, samples: Sequence[str]) -> None:

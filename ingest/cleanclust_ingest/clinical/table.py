@@ -60,7 +60,11 @@ def read_clinical(file: InputFile) -> Clinical:
         if table := geo.describe_samples(file, geo.split_geo(file, rows)[0]):
             return Clinical(table)
         raise file.error("this GEO file describes no samples. Give the series matrix.")
-    return Clinical(to_table(file.name, *find_header(file.name, rows)))
+    table = to_table(file.name, *find_header(file.name, rows))
+    # TCGA's Biotab files have a row of other names and a row of codes under the header.
+    if any(cell.startswith("CDE_ID:") for row in table.rows[1:2] for cell in row.cells):
+        table = replace(table, rows=table.rows[2:])
+    return Clinical(table)
 
 
 def typed_fields(table: Table, skip: int | None) -> tuple[pd.DataFrame, list[Note]]:
