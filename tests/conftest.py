@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -56,3 +57,14 @@ def new_lab(new_store):
     """An empty store of the test's own. Starting its server costs a second."""
     with cleanclust.connect(new_store) as lab:
         yield lab
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright's event loop runs for as long as this lives, so it ends with each module."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on the path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

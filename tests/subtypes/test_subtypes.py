@@ -81,6 +81,15 @@ def test_small_groups_are_named_unless_there_is_only_one(lab):
     assert lab.subtypes(four).noted("small_groups").empty
 
 
+def test_a_group_that_is_nearer_to_another_is_named(lab):
+    """The wide group surrounds the tight one."""
+    values = cohort(9)[0].iloc[:, :30]
+    values = values * 0 + np.random.default_rng(0).normal(8, [0.05] * 20 + [1] * 10, values.shape)
+    found = lab.subtypes(lab.import_dataset("halo", values, species="human"), k=4, method="ward")
+    loose = found.groups.index[found.groups["silhouette"] < 0]
+    assert found.noted("loose_groups")["item"].tolist() == list(map(str, loose)) != []
+
+
 def test_one_group_is_reported_as_such(lab, tmp_path):
     found = lab.subtypes(lab.import_dataset("alike", cohort(9)[0].iloc[:, :6], species="human"))
     assert found.k == 1

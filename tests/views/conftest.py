@@ -1,11 +1,8 @@
 """A small lab whose names would do harm if they were ever taken for markup, formulas or mathematics."""
 
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 import cleanclust
 from tests.views.names import FORMULA, LONG_COLUMN, LONG_GROUPS, MATHS, SCRIPT
@@ -100,14 +97,6 @@ def long_names(studio):
     return studio.name_groups(
         studio.subtypes("long", count=100, k=2, stability=True), dict(enumerate(LONG_GROUPS, 1))
     )
-
-
-@pytest.fixture(scope="package")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on the path")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="package")

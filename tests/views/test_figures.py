@@ -2,9 +2,11 @@ from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 
 from cleanclust.errors import InvalidInput, NotApplicable
+from cleanclust.views.colours import legends
 from cleanclust.views.hierarchy import Hierarchy
 from tests.servers import run_cli
 from tests.views.names import FORMULA, MATHS, SCRIPT
@@ -131,3 +133,9 @@ def test_a_result_offers_just_the_figures_that_it_can_draw(studio):
                 result.plot(kind=kind)
     assert overview._view().own_figures() == ["components", "associations", "distances"]
     assert overview._view().page().finding.endswith(".")
+
+
+def test_legends_list_levels_in_natural_order():
+    table = pd.DataFrame({"batch": ["b10", "b2", "b1"] * 2, "risk": ["high", "low", "medium"] * 2})
+    found = {name: list(levels) for name, levels in legends(table).items()}
+    assert found == {"batch": ["b1", "b2", "b10"], "risk": ["low", "medium", "high"]}

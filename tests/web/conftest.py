@@ -1,11 +1,9 @@
 """A shared server with its portal, under TLS, and a browser for each role."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import cleanclust
 from cleanclust_server.certificate import write_certificate
@@ -40,14 +38,6 @@ def site(tmp_path_factory):
         lab.label(lab.survival("small", by="arm"), "figure 2")
         tokens = {role: lab.create_token(role[:3], role=role) for role in ("reader", "analyst")}
         yield Site(served.portal, lab, store, tokens | {"admin": served.token})
-
-
-@pytest.fixture(scope="package")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on the path")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import NotFound, examples
+from ..natural_order import naturally
 from .base import Result, as_linkage
 from .described import Described
 
@@ -62,7 +63,9 @@ class Grouped(Described):
             remedy = f"It has {examples(clinical, 30)}." if clinical.shape[1] else "Import a clinical table."
             raise NotFound(f"crosstab: {name} has no clinical column {column!r}. {remedy}")
         labels = self.labels.dropna()
-        codes, values = pd.factorize(clinical[column].convert_dtypes().reindex(labels.index), sort=True)
+        cells = clinical[column].convert_dtypes().reindex(labels.index)
+        values = pd.Index(naturally(cells.dropna().unique()), dtype=object)
+        codes = values.get_indexer(pd.Index(cells, dtype=object))
         counts = pd.crosstab(labels, np.where(codes < 0, len(values), codes))
         counts.columns = pd.Index([*map(str, values), "(missing)"], name=column)[counts.columns]
         tested = self.table_one(column, categorical=column).dropna(subset="p")

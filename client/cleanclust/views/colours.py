@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from cleanclust.natural_order import naturally
 from cleanclust.results.base import Result
 from cleanclust.views import palette
 
@@ -82,4 +83,4 @@ def level_name(level: object) -> str:
 
 
 def _levels(column: "pd.Series") -> list[object]:
-    return list(column.dropna().sort_values().unique())
+    return naturally(column.dropna().unique())

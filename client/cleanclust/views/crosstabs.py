@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from cleanclust.natural_order import naturally
 from cleanclust.results.subtypes import Grouped
 from cleanclust.views.colours import is_continuous, legends, level_name
 from cleanclust.views.columns import Wording
@@ -53,7 +54,7 @@ def _levels(column: "pd.Series") -> "pd.Series":
         names = {key: f"{level_name(low)} to {level_name(high)}" for key, low, high in ends.itertuples()}
         texts = quarters.map(names)
     else:
-        names = {level: level_name(level) for level in column.dropna().sort_values().unique()}
+        names = {level: level_name(level) for level in naturally(column.dropna().unique())}
         texts = column.astype(object).map(names)
     order = list(dict.fromkeys([*names.values(), _MISSING]))
     return texts.astype(object).fillna(_MISSING).astype(pd.CategoricalDtype(order))

@@ -25,7 +25,9 @@ With no groups, it is that of the whole model.}
 \item{\code{x$groups}}{By group: \verb{samples}, \verb{events}, \verb{median}, \verb{median_lower}, \verb{median_upper} and \verb{small}.}
 \item{\code{x$curves}}{Steps: \verb{group}, \verb{time}, \verb{survival}, \verb{lower}, \verb{upper}, \verb{at_risk}, \verb{events}, \verb{censored}.}
 \item{\code{x$at_risk}}{Groups x round times: how many are still followed.}
-\item{\code{x$hazard_ratios}}{\verb{variable}, \verb{level}, \verb{reference}, \verb{per}, \verb{hazard_ratio}, \verb{lower}, \verb{upper}, \verb{p}, \verb{ph_p}, \verb{note}.}
+\item{\code{x$hazard_ratios}}{\verb{variable}, \verb{level}, \verb{reference}, \verb{per}, \verb{hazard_ratio}, \verb{lower}, \verb{upper}, \verb{p}, \verb{ph_p}, \verb{note}.
+
+\verb{chi2_p} is R's Wald p, with no correction for covariates or few events.}
 \item{\code{x$pairwise}}{Log-rank tests of groups \verb{a} and \verb{b}: \verb{p}, Holm's \verb{p_adjusted}, and \verb{note}.}
 \item{\code{x$samples}}{By sample, for those that counted: \verb{group}, \verb{time} and \verb{event}.}
 }

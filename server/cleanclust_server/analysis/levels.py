@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cleanclust.errors import InvalidInput, examples
+from cleanclust.natural_order import naturally
 from cleanclust_server.analysis.kernel import Floats, Ints
 
 MOST_LEVELS = 50
@@ -18,8 +18,6 @@ _LABEL = re.compile(
     r"|individual|animal|mouse|litter|cage|cell|line|group|cluster|class|(sub)?type)([\W_]?(id|no|number))?",
     re.I,
 )
-_DEGREES = {"low": 0, "mid": 1, "middle": 1, "medium": 1, "intermediate": 1, "moderate": 1, "high": 2}
-_ORDINAL = re.compile(rf"([0-9]{{1,18}}|(?<![a-z])(?:{'|'.join(_DEGREES)})(?![a-z]))", re.I | re.A)
 
 
 def as_text(values: pd.Series) -> pd.Series:
@@ -55,18 +53,9 @@ def levels_of(values: pd.Series) -> tuple[Ints, list[str]]:
         return used.codes.to_numpy(int), used.categories.tolist()
     codes, distinct = pd.factorize(values)
     written = as_text(pd.Series(distinct)).tolist()
-    numbers = np.asarray(pd.to_numeric(np.array(written, object), errors="coerce"), float)
-    number_of = dict(zip(written, np.nan_to_num(numbers, nan=np.inf).tolist(), strict=True))
-    names = sorted(number_of, key=lambda name: (number_of[name], _natural_key(name), name))
+    names = naturally(set(written))
     places = {name: place for place, name in enumerate(names)}
     return np.array([*map(places.get, written), -1])[codes], names
-
-
-def _natural_key(name: str) -> list[Any]:
-    """C2 comes before C10, and low risk before high risk."""
-    parts = _ORDINAL.split(name)
-    parts[1::2] = [int(_DEGREES.get(part.lower(), part)) for part in parts[1::2]]
-    return parts
 
 
 def in_order(values: pd.Series, first: Sequence[str]) -> pd.Series:

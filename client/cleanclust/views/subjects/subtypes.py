@@ -82,7 +82,7 @@ class SubtypesView(SelectionView[Subtypes]):
     tables = ("samples", "groups", "genes", "means", "gap", "evidence")
     glance = "groups"
     figures = ("heatmap", "spread", "evidence", "consensus", "stability", "gap", "dendrogram")
-    warns = (*SelectionView.warns, "no_groups", "small_groups", "gap_at_end", "outliers")
+    warns = (*SelectionView.warns, "no_groups", "small_groups", "loose_groups", "gap_at_end", "outliers")
 
     def page(self) -> Page:
         groups = self.result

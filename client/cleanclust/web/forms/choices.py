@@ -8,6 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from ...contract import providers
 from ...errors import InvalidInput, NotFound
+from ...natural_order import naturally
 from ...results.dataset import Dataset
 from ...views.colours import level_name
 from .. import catalog, wording
@@ -109,10 +110,10 @@ class Choices:
         column = self._values.get(f"{source}:{self._dataset}") or self._values.get(source) or source
         for dataset in self._chosen if column in self._columns else ():
             with suppress(InvalidInput):  # Another of the datasets has it.
-                levels += sorted(dataset.read("clinical", columns=[column])[column].dropna().unique())
+                levels += naturally(dataset.read("clinical", columns=[column])[column].dropna().unique())
         grouping = [one.name for one in self._fields.values() if "sample groups" in one.rule.names]
         is_outcome = self._fields[source].group if source in self._fields else ""
         if not levels and not is_outcome and grouping and (id := self._values.get(grouping[0])):
             with suppress(NotFound, InvalidInput):
-                levels = sorted(me().lab.result(id, provides="sample groups").labels.dropna().unique())
+                levels = naturally(me().lab.result(id, provides="sample groups").labels.dropna().unique())
         return {name: name for name in map(level_name, levels[:_MOST_LEVELS])}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import model_validator
 
+from cleanclust.notes import counted
 from cleanclust.v1 import subtypes_pb2 as pb
 
 from ...analysis.kernel import Floats
@@ -86,6 +87,8 @@ class Subtypes(GeneSelection):
             replace(note, items=outliers) if note.code == "outliers" else note for note in grouping.notes
         ]
         small = small_groups(groups["group"][groups["small"]].astype(str)) if len(groups) > 1 else []
+        what = "Groups whose samples are on average nearer to another group (a negative silhouette)"
+        notes += counted("loose_groups", what, groups["group"][groups["silhouette"] < 0].astype(str))
         return NewResult(
             tables=tables,
             summary=chosen.summary | {"k": len(groups), "within_ss": within_ss(points, labels)},
