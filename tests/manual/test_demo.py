@@ -43,7 +43,7 @@ def lab(folder, printed):
 
 
 def test_the_demo_names_the_processes_and_writes_reports(folder, printed):
-    for finding in ("immune system process", "cell cycle (BUB1, CENPA, CEP55)", "log-rank p = 0.03"):
+    for finding in ("immune system process", "cell cycle (BUB1, CENPA, CEP55)", "log-rank p = 0.029"):
         assert finding in printed
     assert {"report.html", "subtypes.html"} <= {path.name for path in (folder / "cleanclust-demo").iterdir()}
 
