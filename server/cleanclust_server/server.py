@@ -7,9 +7,10 @@ import socket
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import grpc
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
 
 from cleanclust.contract import all_services, is_loopback
 from cleanclust.errors import InvalidInput, Unavailable
@@ -63,7 +64,13 @@ class Server:
             options=_OPTIONS,
             maximum_concurrent_rpcs=MOST_CALLS,
         )
-        self._health = None if transient else _add_standard_services(self._grpc)
+        self._health = health.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
+        names = [service.full_name for service in all_services()]
+        reflection.enable_server_reflection(
+            [*names, health.SERVICE_NAME, reflection.SERVICE_NAME], self._grpc
+        )
+
         self.address = "" if transient else self._listen(credentials)
         port = self._grpc.add_insecure_port("127.0.0.1:0")
         self.card = ServerCard(
@@ -91,8 +98,7 @@ class Server:
             raise Unavailable("The store's folder was moved or deleted while the server ran.")
 
         log("stopping")
-        if self._health:
-            self._health.enter_graceful_shutdown()
+        self._health.enter_graceful_shutdown()
         self._queue.drain(self._settings.drain_seconds if self.store.database.in_place() else 0)
         self._grpc.stop(grace=2).wait()
         self.store.close()
@@ -117,18 +123,6 @@ class Server:
             ) from error
         reachable = socket.gethostname() if host in ("0.0.0.0", "::") else bracketed
         return f"{'grpcs' if credentials else 'grpc'}://{reachable}:{port}"
-
-
-def _add_standard_services(server: grpc.Server) -> Any:
-    """The health check, which is returned, and reflection. They are for the tools that know our address."""
-    from grpc_health.v1 import health, health_pb2_grpc
-    from grpc_reflection.v1alpha import reflection
-
-    servicer = health.HealthServicer()
-    health_pb2_grpc.add_HealthServicer_to_server(servicer, server)
-    names = [service.full_name for service in all_services()]
-    reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-    return servicer
 
 
 def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
