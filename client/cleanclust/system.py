@@ -95,9 +95,9 @@ def start_quickly() -> None:
 
 
 class _SeldomUsed:
-    """Modules that gRPC, SciPy and numba import and then leave alone. They load if they are ever used."""
+    """Modules that SciPy and numba import and then leave alone. They load if they are ever used."""
 
-    _NAMES = ("asyncio", "grpc.aio", "numpy.f2py", "numpy.testing", "yaml")
+    _NAMES = ("numpy.f2py", "numpy.testing", "yaml")
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name in self._NAMES else None

@@ -92,7 +92,7 @@ def test_a_small_command_loads_no_more_than_it_needs(folder, printed, tmp_path, 
     # `scipy.sparse` itself is not listed where it comes by `from scipy import sparse`.
     assert not {".".join(name.split(".")[:2]) for name in loaded} & {*spared, "scipy.stats"}
     assert "numba.np.arrayobj" not in loaded, "numba's compiler was loaded, though all kernels are stored"
-    assert not loaded & {"asyncio.events", "numpy.f2py.f2py2e", "charset_normalizer"}
+    assert not loaded & {"numpy.f2py.f2py2e", "charset_normalizer"}
 
 
 def test_enrich_takes_ids_and_files(folder, lab):
