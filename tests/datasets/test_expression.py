@@ -60,6 +60,7 @@ FORMS = {
     "trailing tabs in rows": each_row(lambda n, row: row + [""] * bool(n)),
     "stray spaces": each_row(lambda n, row: [f" {cell}\N{NO-BREAK SPACE}" for cell in row]),
     "exponents": CLEAN.replace("1.5", "+15E-1").replace("-2.25", "\N{MINUS SIGN}2.25"),
+    "full-width digits": CLEAN.replace("5.2", "\uff15\uff0e\uff12"),
     "ids last": each_row(lambda n, row: [*row[1:], row[0]]),
     "a p-value first": each_row(lambda n, row: ["0.25" if n else "FDR", *row[1:], row[0]]),
     "annotation": with_columns(["what", "a kinase", "", "a ligase"], ["Entrez", "7157", "12", ""]),
@@ -115,6 +116,7 @@ def test_data_frames_give_the_clean_table(frame):
     ("text", "message"),
     [
         (CLEAN.replace("5.2", "high"), "line 4, column 3: 'high' is not a number"),
+        (CLEAN.replace("5.2", "10\N{SUPERSCRIPT TWO}"), "line 4, column 3: '10.' is not a number"),
         (CLEAN.replace("5.2", "#DIV/0!"), "line 4, column 3: '#DIV/0!'"),
         (workbook([["gene", "a"], ["x", 1], ["y", "#DIV/0!"]]), "line 3, column 2: '#DIV/0!'"),
         (CLEAN.replace("5.2", "-Inf"), "line 4, column 3: '-Inf' is infinite"),

@@ -24,6 +24,8 @@ _MISSING_AMONG_NUMBERS = pa.array(
     pa.large_string(),
 )
 _NUMBER = r"^[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?$"
+# As East Asian keyboards type them. Normalising any other cell would turn 10 squared into 102.
+_FULL_WIDTH = r"^[-+.,0-9\x{FF0B}-\x{FF0E}\x{FF10}-\x{FF19}]+$"
 # Numbers that show by themselves which mark separates their thousands.
 _GROUPED = {
     r"^-?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+|,[0-9]{3})$": ",",
@@ -97,6 +99,7 @@ def read_numbers(cells: "pa.Array | list[str]") -> Numbers:
     odd, rest = odd.take(present), rest[present]
     is_number = pc.match_substring_regex(odd, _NUMBER)
     if is_number.false_count:
+        odd = pc.if_else(pc.match_substring_regex(odd, _FULL_WIDTH), pc.utf8_normalize(odd, "NFKC"), odd)
         for grouped, separator in _GROUPED.items():
             odd = pc.if_else(
                 pc.match_substring_regex(odd, grouped), pc.replace_substring(odd, separator, ""), odd
