@@ -144,7 +144,7 @@ def test_data_frames_give_the_clean_table(frame):
         ("!Series_title\tx\n!series_matrix_table_begin\nID_REF\tGSM1\n!series_matrix_table_end", "RNA-seq"),
         (FRAME.to_parquet()[:-20], "Parquet file is truncated"),
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_bad_files_name_the_cause_and_the_place(tmp_path, text, message):
     with pytest.raises(InvalidInput, match=f"^table.txt.*{message}"):
