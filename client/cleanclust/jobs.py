@@ -164,6 +164,8 @@ def upload(connection: Connection, source: object, field: str) -> common_pb2.Fil
         frame = source.to_frame() if isinstance(source, pd.Series) else source
         if not frame.shape[1]:
             raise InvalidInput(f"{field}: the table has no columns.")
+        if frame.columns.nlevels > 1:
+            raise InvalidInput(f"{field}: the table has several levels of column names. Keep one level.")
         id = connection.retrying(
             lambda: send(
                 job_pb2.UploadRequest(data=piece.data, is_table=True)

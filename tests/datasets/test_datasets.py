@@ -41,6 +41,16 @@ def write(tmp_path):
     return write
 
 
+def test_a_frame_with_two_header_rows_is_refused(lab):
+    def doubled(frame):
+        return pd.concat({"visit 1": frame}, axis=1)
+
+    with pytest.raises(InvalidInput, match=r"^expression: .*several levels"):
+        lab.import_dataset("levels", doubled(VALUES), species="human")
+    with pytest.raises(InvalidInput, match=r"^clinical: .*several levels"):
+        lab.import_dataset("levels", VALUES, species="human", clinical=doubled(AGES))
+
+
 def test_a_file_and_a_frame_of_equal_content_are_one_version(lab, write):
     first = lab.import_dataset(
         "same", write("t.tsv", TABLE), species="human", clinical=write("c.csv", AGES.to_csv())

@@ -2,6 +2,8 @@
 
 import io
 import shutil
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -93,6 +95,14 @@ def test_a_small_command_loads_no_more_than_it_needs(folder, printed, tmp_path, 
     assert not {".".join(name.split(".")[:2]) for name in loaded} & {*spared, "scipy.stats"}
     assert "numba.np.arrayobj" not in loaded, "numba's compiler was loaded, though all kernels are stored"
     assert not loaded & {"numpy.f2py.f2py2e", "charset_normalizer"}
+
+
+def test_a_report_is_written_though_nobody_reads_the_notes(folder, printed):
+    command = [sys.executable, "-m", "cleanclust", *f"clean unc --sets=go --report=r.html {STORE}".split()]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        process.stderr.close()
+    assert process.returncode == 0
+    assert (folder / "r.html").exists()
 
 
 def test_enrich_takes_ids_and_files(folder, lab):

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import os
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,10 @@ _WIDEST_CELL = 60
 
 
 def remark(text: str) -> None:
-    click.echo(printable(text), err=True)
+    try:
+        click.echo(printable(text), err=True)
+    except BrokenPipeError:  # A reader that has seen enough must not cost the work that follows.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def announce(made: "Stored | list[Release]") -> None:

@@ -78,8 +78,6 @@ def read_matrix(
 
 def frame_matrix(frame: pd.DataFrame, name: str, picks: Picks, first_sample: int | None) -> Matrix:
     """A DataFrame, held to the rules of a file. Ids are in its index or in a column."""
-    if isinstance(frame.columns, pd.MultiIndex):
-        raise InvalidInput(f"{name} has several levels of column names. Keep one level: the sample names.")
     flat = index_as_columns(frame)
     header = Row(0, [cell_text(column) for column in flat.columns])
     start = flat.head(_judged_rows(header.cells)).to_numpy(dtype=object)

@@ -171,7 +171,7 @@ class Prognosis(SetChoice, ModelChoice, Task[list[Source]]):
             remarks = [*cohort.notes, *own.notes, *_remarks(cohort, parts[-1])]
             samples = cohort.dataset.clinical.index[cohort.patients.samples]
             remarks += dominance_notes(
-                "Predictors that passed as given but were", ids[found], dominant, samples, PULLED_IN
+                "Predictors that first looked significant but were", ids[found], dominant, samples, PULLED_IN
             )
             notes += [replace(note, message=f"{source.name}: {note.message}") for note in remarks]
         if not self.genes:
