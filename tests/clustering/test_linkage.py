@@ -86,6 +86,17 @@ def test_ties_and_duplicates_give_a_right_tree(metric, method):
         assert_greedy(by_means(points, metric), distances(points, metric), method)
 
 
+@pytest.mark.parametrize(("metric", "method"), MATRIX_FREE)
+def test_ties_do_not_depend_on_which_thread_comes_first(metric, method):
+    class Backwards(Work):
+        def map(self, function, blocks, *shared, **options):
+            return super().map(function, blocks[::-1], *shared, **options)[::-1]
+
+    points = np.random.default_rng(1).integers(3, size=(1500, 5)).astype(float)
+    points = points[np.ptp(points, axis=1) > 0]
+    np.testing.assert_array_equal(*(linkage(points, metric, method, work) for work in (SERIAL, Backwards())))
+
+
 @pytest.mark.parametrize("scale", [1e-30, 1e30])
 def test_ward_does_not_depend_on_the_unit_or_origin(scale):
     points = np.random.default_rng(2).normal(size=(700, 5))

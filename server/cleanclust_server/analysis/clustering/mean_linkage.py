@@ -7,7 +7,6 @@ than the nearer of the two was. Clusters whose lists of candidates have run dry 
 
 import numpy as np
 
-from cleanclust_server.analysis.clustering.distances import squared_distance
 from cleanclust_server.analysis.clustering.neighbours import (
     NOISE,
     NONE,
@@ -18,6 +17,7 @@ from cleanclust_server.analysis.clustering.neighbours import (
     single_leaves,
 )
 from cleanclust_server.analysis.clustering.tree import from_merges
+from cleanclust_server.analysis.expression.preparation import row_blocks
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work
 
@@ -34,7 +34,9 @@ def linkage_of_means(points: Floats, *, ward: bool, work: Work) -> Floats:
     count = len(points)
     work.reserve(20 * points.size, f"the tree of {count:,} rows", "Cluster fewer genes (top=).")
     # Centred and near 1, so that rounded means lose the least and float32 does not overflow.
-    points -= points.mean(axis=0)
+    centre = points[:: 1 + count // 256].mean(axis=0)
+    blocks = [points[rows.start : rows.stop] for rows in row_blocks(*points.shape)]
+    work.map(lambda block: np.subtract(block, centre, out=block), blocks)
     unit = 1.0
     if ward:
         unit = 2.0 ** np.frexp(max(points.max(), -points.min()))[1]
@@ -61,7 +63,7 @@ def _join(clusters: Clusters, a: int, b: int, height: float, live: int) -> None:
     mean, size, spread, bound = clusters.mean, clusters.size, clusters.spread, clusters.bound
     share = size[b] / (size[a] + size[b])
     if not clusters.ward:
-        spread[a] += share * (spread[b] - spread[a] + (1 - share) * squared_distance(mean, a, b))
+        spread[a] = (1 - share) ** 2 * spread[a] + share**2 * spread[b] + 2 * share * (1 - share) * height
     for column in range(mean.shape[1]):
         mean[a, column] += share * (mean[b, column] - mean[a, column])
     bound[a] = (1 - share) * max(bound[a], height) + share * max(bound[b], height)

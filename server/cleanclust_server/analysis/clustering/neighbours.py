@@ -7,6 +7,7 @@ Rounded means only rule clusters out, allowing for their worst error: every deci
 
 import math
 from itertools import combinations_with_replacement
+from threading import RLock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,16 +73,14 @@ def single_leaves(points: Floats, ward: bool, work: Work) -> Clusters:
         rounded=empty_rows(count, width),
         terms=np.empty((3, count), np.float32),
     )
-    edges = spans(count, _TILE if count > 8 * _TILE else _TILE // 4)
+    edges = spans(count, _TILE if count > 8 * _TILE else _TILE // 2)
     work.map(lambda rows: pack(clusters, rows.start, rows.stop), edges)
-    # Each pair is multiplied once, for both of its lists. No row is in two tiles of a round.
-    rounds: list[list[tuple[range, range]]] = [[] for _ in edges]
-    for i, j in combinations_with_replacement(range(len(edges)), 2):
-        rounds[(i + j) % len(edges)].append((edges[i], edges[j]))
-    for done, tiles in enumerate(rounds):
-        work.progress("Finding neighbours", done, len(rounds))
-        step = max(1, min(len(tiles) // 4, _BLOCK_PRODUCTS // (len(edges[0]) ** 2 * max(width, 256))))
-        work.map(_scan_tiles, [tiles[first : first + step] for first in range(0, len(tiles), step)], clusters)
+    # Each pair is multiplied once, for both of its lists. In this order, tiles seldom wait for the same rows.
+    pairs = sorted(combinations_with_replacement(range(len(edges)), 2), key=lambda ij: sum(ij) % len(edges))
+    tiles = [(edges[i], edges[j]) for i, j in pairs]
+    step = max(1, min(len(edges) // 4, _BLOCK_PRODUCTS // (len(edges[0]) ** 2 * max(width, 256))))
+    blocks = [tiles[first : first + step] for first in range(0, len(tiles), step)]
+    work.map(_scan_tiles, blocks, clusters, {rows: RLock() for rows in edges}, stage="Finding neighbours")
     work.map(lambda rows: _choose_all(clusters, rows.start, rows.stop), edges)
     return clusters
 
@@ -96,12 +95,14 @@ def scan(clusters: Clusters, live: int, wanted: Ints, work: Work) -> None:
         work.map(_scan, blocks, clusters, live)
 
 
-def _scan_tiles(clusters: Clusters, tiles: list[tuple[range, range]]) -> None:
+def _scan_tiles(clusters: Clusters, locks: dict[range, RLock], tiles: list[tuple[range, range]]) -> None:
     for down, across in tiles:
         tile = products(
             clusters.rounded[down.start : down.stop], clusters.rounded[across.start : across.stop]
         )
-        _offer(clusters, tile, down.start, down.stop, np.arange(across.start, across.stop), down != across)
+        places = np.arange(across.start, across.stop)
+        with locks[down], locks[across]:
+            _offer(clusters, tile, down.start, down.stop, places, down != across)
 
 
 def _scan(clusters: Clusters, live: int, wanted: Ints) -> None:
@@ -190,10 +191,13 @@ def _forget(clusters: Clusters, leaf: int) -> None:
 
 @kernel(**INNER)
 def _list(clusters: Clusters, leaf: int, other: int, low: float) -> None:
-    """Put `other` in its sorted place among the candidates of `leaf`, if it has one."""
+    """Put `other` in its sorted place among the candidates of `leaf`, if it has one.
+
+    Ties go to the lower leaf, so that a list is the same in whatever order threads fill it.
+    """
     lows, candidates, slot = clusters.lows, clusters.candidates, _CANDIDATES
-    if low < lows[leaf, slot] and other != leaf:
-        while slot > 0 and lows[leaf, slot - 1] > low:
+    if (low, other) < (lows[leaf, slot], candidates[leaf, slot]) and other != leaf:
+        while slot > 0 and (low, other) < (lows[leaf, slot - 1], candidates[leaf, slot - 1]):
             lows[leaf, slot], candidates[leaf, slot] = lows[leaf, slot - 1], candidates[leaf, slot - 1]
             slot -= 1
         lows[leaf, slot], candidates[leaf, slot] = low, other
@@ -221,13 +225,13 @@ def _offer(clusters: Clusters, tile: Floats, top: int, bottom: int, places: Ints
         bar = np.float32(lows[leaf, _CANDIDATES] if both_ways else -np.inf)
         for j in range(count):
             low = tile[row, j] = _low(clusters.terms, place, terms, j, tile[row, j])
-            marks[j] = (low < bars[j]) | (low < bar)
+            marks[j] = (low <= bars[j]) | (low <= bar)
         for word in range(len(words)):
             bits = np.int64(words[word])
             while bits:
                 j = 8 * word + trailing_zeros(bits) // 8
                 bits &= bits - 1
-                if tile[row, j] < bars[j]:
+                if tile[row, j] <= bars[j]:
                     _list(clusters, leaves[j], leaf, tile[row, j])
                     bars[j] = lows[leaves[j], _CANDIDATES]
                 if both_ways:

@@ -57,10 +57,10 @@ def _products(down: Ints, across: Ints, panel: Ints) -> Floats:
     """An entry of a row is a pair of its values."""
     out = np.empty((len(down) + -len(down) % _ROWS, len(across) + -len(across) % _COLUMNS), np.float32)
     for left in range(0, len(across), _COLUMNS):
-        columns = across[left : left + _COLUMNS]
         for pair in range(down.shape[1]):
-            for column in range(len(columns)):
-                panel[np.uint64(pair * _COLUMNS + column)] = columns[column, pair]
+            for column in range(_COLUMNS):  # A fixed number, since that is unrolled: the last row fills up.
+                row = np.uint64(min(left + column, len(across) - 1))
+                panel[np.uint64(pair * _COLUMNS + column)] = across[row, pair]
         for top in range(0, len(down), _ROWS):
             _multiply(down, top, panel, out, left)
     return out
