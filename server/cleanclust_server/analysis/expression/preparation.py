@@ -142,7 +142,10 @@ def _all(values: Floats, rows: Ints | None) -> Ints:
 
 
 def _gaps(values: Floats) -> Ints:
-    return np.count_nonzero(np.isnan(values), axis=1)
+    gaps = np.zeros(len(values), np.int64)
+    gapped = np.isnan(values.max(axis=1, initial=0))  # Few rows are, and this is far quicker than counting.
+    gaps[gapped] = np.isnan(values[gapped]).sum(axis=1)
+    return gaps
 
 
 def _deviations(values: Floats) -> Floats:
@@ -164,10 +167,9 @@ def standardise(values: Floats, scale: bool, center: bool = True) -> Floats:
     median = row_quantile(values, 0.5)[:, None]
     centred = values - median
     divisor = np.ones(len(values))
-    missing = np.isnan(centred)
-    centred[missing] = 0
+    count = values.shape[1] - _gaps(centred)
+    centred[np.isnan(centred)] = 0
     if scale:
-        count = values.shape[1] - missing.sum(axis=1)
         squares = np.einsum("ij,ij->i", centred, centred) - centred.sum(axis=1) ** 2 / np.maximum(count, 1)
         deviation = np.sqrt(squares / np.maximum(count - 1, 1))
         divisor[deviation > 0] = deviation[deviation > 0]
