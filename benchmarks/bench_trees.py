@@ -43,7 +43,9 @@ def tree_row(lab, dataset, metric, method, target):
     taken, points = job_seconds(lab, ours, "linkage"), ours().matrix.to_numpy()
     np.testing.assert_allclose(ours().linkage[:, 2], theirs()[:, 2], atol=1e-6)
     work = f"{metric.title()} {method} tree, {len(points):,} x {points.shape[1]}"
-    return Row(work, taken, PRODUCT, seconds(theirs, warm_up=False), target)
+    # The peer fills a gigabyte of new memory, which at times takes a virtual machine a second longer.
+    quickest = min(seconds(theirs, repeat=1, warm_up=False) for _ in range(5))
+    return Row(work, taken, PRODUCT, quickest, target)
 
 
 def comparison_row(lab):
