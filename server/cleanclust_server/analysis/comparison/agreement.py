@@ -1,12 +1,13 @@
 """How coherent one set of gene scores is, and how well two agree."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
 from cleanclust_server.analysis.clustering.distances import Tile, upper_tiles
-from cleanclust_server.analysis.kernel import Bools, Floats, Ints
+from cleanclust_server.analysis.kernel import VECTORISED, Bools, Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work
 
 # Gives the distances between two runs of genes.
@@ -71,13 +72,22 @@ def distance_correlations(sources: Sequence[TileSource], genes: int, depth: int,
 def _moments(sources: Sequence[TileSource], origin: Floats, tiles: list[Tile]) -> tuple[Floats, Floats]:
     products, sums = np.zeros((len(sources), len(sources))), np.zeros(len(sources))
     for down, across in tiles:
-        stack = np.empty((len(sources), down.stop - down.start, across.stop - across.start))
-        for layer, source, shift in zip(stack, sources, origin, strict=True):
-            np.subtract(source(down, across), shift, out=layer)
+        layers = [source(down, across) for source in sources]
         if down == across:
-            stack = np.triu(stack, 1)
-        cells = stack.reshape(len(sources), -1)
-        # BLAS is quicker with vectors than with so thin a matrix.
-        products += [cells @ row for row in cells]
-        sums += cells @ np.ones(cells.shape[1])
+            layers = [layer[np.triu_indices(len(layer), 1)] for layer in layers]
+        cells = [np.ascontiguousarray(layer, np.float64).ravel() for layer in layers]
+        for a, b in combinations_with_replacement(range(len(cells)), 2):
+            product, total = _shifted_sums(cells[a], origin[a], cells[b], origin[b])
+            products[a, b] = products[b, a] = products[a, b] + product
+            sums[a] += total * (a == b)
     return products, sums
+
+
+@kernel(fastmath=VECTORISED)
+def _shifted_sums(a: Floats, a_origin: float, b: Floats, b_origin: float) -> tuple[float, float]:
+    """The sum of a * b and the sum of a, with each measured from its origin."""
+    product = total = 0.0
+    for i in range(len(a)):
+        product += (a[i] - a_origin) * (b[i] - b_origin)
+        total += a[i] - a_origin
+    return product, total
