@@ -1,18 +1,22 @@
 """Keeps a connection's link open while it is in use, and out of the way when the process forks."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import WeakSet
 
 from .endpoints import Link, LocalEndpoint, RemoteEndpoint
 from .errors import NotApplicable
-from .system import around_fork
+from .system import around_fork, thread_names
 
 _FORKED_IN_A_CALL = (
     "This process was forked while another thread was calling the server, so it cannot call it. "
     'Start workers with multiprocessing.get_context("spawn"), or use threads.'
 )
+_GRPC_THREADS = ("grpc_", "event_engine", "lifeguard")
+# They never end where the program has another use for gRPC.
+_WIND_DOWN_SECONDS = 2
 
 
 class Links:
@@ -55,6 +59,7 @@ class Links:
     def _close_if_unused(self, link: Link) -> None:
         if link is not self._link and not link.users and not _FORKS.grpc_is_broken:
             link.close()
+            _FORKS.quiet_by = time.monotonic() + _WIND_DOWN_SECONDS
 
 
 class _Forks:
@@ -64,6 +69,7 @@ class _Forks:
         self.lock = threading.RLock()
         self.everyone: WeakSet[Links] = WeakSet()
         self.grpc_is_broken = False
+        self.quiet_by = 0.0
         self._held: list[Links] = []
         around_fork(self._before, self._in_parent, self._in_child)
 
@@ -73,6 +79,9 @@ class _Forks:
         for links in self._held:
             links.lock.acquire()
             links.drop()
+        # gRPC's threads outlive its last channel. A lock that one of them holds would stay shut in the child.
+        while time.monotonic() < self.quiet_by and any(n.startswith(_GRPC_THREADS) for n in thread_names()):
+            time.sleep(0.001)
 
     def _in_parent(self) -> None:
         while self._held:

@@ -142,6 +142,13 @@ def around_fork(before: Callable[[], None], parent: Callable[[], None], child: C
         os.register_at_fork(before=before, after_in_parent=parent, after_in_child=child)
 
 
+def thread_names() -> Iterator[str]:
+    """Those of native libraries too. Only Linux lists them, and only there do workers fork by default."""
+    for thread in Path("/proc/self/task").glob("*"):
+        with suppress(OSError):  # It has just ended.
+            yield (thread / "comm").read_text(errors="replace").strip()
+
+
 def machine_name() -> str:
     """Tells this machine from others that share its disks. A Mac's host name changes with the network."""
     if sys.platform == "darwin":

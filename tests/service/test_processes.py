@@ -1,13 +1,14 @@
 """A lab and its results in other processes: forked, spawned, or read from a pickle."""
 
 import pickle
+import sys
 
 import pandas as pd
 import pytest
 
 import cleanclust
 from tests import small_lab
-from tests.servers import run_python, serving
+from tests.servers import run, run_python, serving
 
 WORKERS = """
 import multiprocessing, sys, cleanclust
@@ -31,6 +32,29 @@ def test_workers_use_their_parents_lab_and_return_results(new_store, remote):
         with cleanclust.connect(new_store) as lab:
             small_lab.fill(lab, "small")
         run_python(WORKERS, *([served.address, served.token] if remote else [new_store, ""]))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux names a process's threads")
+def test_no_thread_of_grpc_is_left_to_hold_a_lock_at_a_fork(new_store):
+    code = """
+import os, sys
+seen = set()
+os.register_at_fork(before=lambda: seen.update(thread_names()))  # It runs after the client's own.
+import cleanclust.lab
+from cleanclust.system import thread_names
+at_first = set(thread_names())
+lab = cleanclust.connect(sys.argv[1])
+for turn in range(100):
+    lab.datasets()
+    assert set(thread_names()) > at_first
+    if turn % 2:
+        lab.close()
+    os.waitpid(os.fork() or os._exit(0), 0)
+    lab = cleanclust.connect(sys.argv[1])
+assert seen == at_first, seen
+"""
+    with serving(new_store):
+        run(sys.executable, "-c", code, new_store, timeout=120)
 
 
 def test_a_pickle_holds_its_tables_and_no_token(new_store):
