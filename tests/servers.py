@@ -79,5 +79,5 @@ def run(*command, env=None, **keywords):
     return done
 
 
-def run_python(code, *arguments):
-    return run(sys.executable, "-c", code, *arguments, cwd=ROOT)
+def run_python(code, *arguments, **keywords):
+    return run(sys.executable, "-c", code, *arguments, cwd=ROOT, **keywords)

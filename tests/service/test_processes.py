@@ -8,7 +8,7 @@ import pytest
 
 import cleanclust
 from tests import small_lab
-from tests.servers import run, run_python, serving
+from tests.servers import run_python, serving
 
 WORKERS = """
 import multiprocessing, sys, cleanclust
@@ -54,7 +54,7 @@ for turn in range(100):
 assert seen == at_first, seen
 """
     with serving(new_store):
-        run(sys.executable, "-c", code, new_store, timeout=120)
+        run_python(code, new_store, timeout=120)
 
 
 def test_a_pickle_holds_its_tables_and_no_token(new_store):
