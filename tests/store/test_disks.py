@@ -23,6 +23,8 @@ def disk(tmp_path):
 
 
 def leave_free(disk, size):
+    # A job's upload is removed just after its client hears that it has ended.
+    small_lab.until(lambda: not list(disk.glob("*.scratch/uploads/*")), 30)
     (disk / "filler").unlink(missing_ok=True)
     (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - size))
 
