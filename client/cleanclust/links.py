@@ -8,7 +8,7 @@ from weakref import WeakSet
 
 from .endpoints import Link, LocalEndpoint, RemoteEndpoint
 from .errors import NotApplicable
-from .system import around_fork, thread_names
+from .system import around_fork, may_have_thread
 
 _FORKED_IN_A_CALL = (
     "This process was forked while another thread was calling the server, so it cannot call it. "
@@ -80,7 +80,7 @@ class _Forks:
             links.lock.acquire()
             links.drop()
         # gRPC's threads outlive its last channel. A lock that one of them holds would stay shut in the child.
-        while time.monotonic() < self.quiet_by and any(n.startswith(_GRPC_THREADS) for n in thread_names()):
+        while time.monotonic() < self.quiet_by and may_have_thread(_GRPC_THREADS):
             time.sleep(0.001)
 
     def _in_parent(self) -> None:

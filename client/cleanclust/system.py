@@ -142,11 +142,14 @@ def around_fork(before: Callable[[], None], parent: Callable[[], None], child: C
         os.register_at_fork(before=before, after_in_parent=parent, after_in_child=child)
 
 
-def thread_names() -> Iterator[str]:
-    """Those of native libraries too. Only Linux lists them, and only there do workers fork by default."""
-    for thread in Path("/proc/self/task").glob("*"):
+def may_have_thread(prefixes: tuple[str, ...]) -> bool:
+    """Those of native libraries count. Only Linux lists them, and only there do workers fork by default."""
+    threads, others = Path("/proc/self/task"), 0
+    for thread in threads.glob("*"):
         with suppress(OSError):  # It has just ended.
-            yield (thread / "comm").read_text(errors="replace").strip()
+            others += not (thread / "comm").read_text(errors="replace").startswith(prefixes)
+    # The listing can miss a thread while others start or end. The folder's links count them all at once.
+    return threads.exists() and others != threads.stat().st_nlink - 2
 
 
 def machine_name() -> str:

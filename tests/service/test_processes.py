@@ -38,10 +38,17 @@ def test_workers_use_their_parents_lab_and_return_results(new_store, remote):
 def test_no_thread_of_grpc_is_left_to_hold_a_lock_at_a_fork(new_store):
     code = """
 import os, sys
+from contextlib import suppress
+from pathlib import Path
+
+def thread_names():
+    for thread in Path("/proc/self/task").iterdir():
+        with suppress(OSError):
+            yield (thread / "comm").read_text()
+
 seen = set()
 os.register_at_fork(before=lambda: seen.update(thread_names()))  # It runs after the client's own.
 import cleanclust.lab
-from cleanclust.system import thread_names
 at_first = set(thread_names())
 lab = cleanclust.connect(sys.argv[1])
 for turn in range(100):
