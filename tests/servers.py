@@ -52,7 +52,7 @@ def serving(store, *arguments, env=None, port=0):
                 if line.startswith("Serving at"):
                     break
             else:
-                raise AssertionError(f"the server did not start: see {store}.log")
+                raise AssertionError(f"the server did not start:\n{Path(log.name).read_text()}")
             yield Served(process, line.split()[-1], token, portal)
         finally:
             process.terminate()

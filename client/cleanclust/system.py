@@ -91,16 +91,17 @@ def start_quickly() -> None:
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # It would search every installed package for them.
     if sys.platform == "linux":  # Arrow's own allocator has huge pages cleared for each thread that uses it.
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    sys.meta_path.insert(0, _SeldomUsed())
+    sys.meta_path.insert(0, _WithoutFortranTool())
 
 
-class _SeldomUsed:
-    """Modules that SciPy and numba import and then leave alone. They load if they are ever used."""
+class _WithoutFortranTool:
+    """SciPy imports all of NumPy, and never reads its f2py.
 
-    _NAMES = ("numpy.f2py", "numpy.testing", "yaml")
+    Only such a module may load lazily: in Python 3.11 a second thread can find it half loaded.
+    """
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name in self._NAMES else None
+        spec = PathFinder.find_spec(name, path) if name == "numpy.f2py" else None
         if spec and spec.loader:
             spec.loader = LazyLoader(spec.loader)
         return spec

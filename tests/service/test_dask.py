@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 import cleanclust
 from tests import small_lab
-from tests.servers import serving
+from tests.servers import run_python, serving
 from tests.small_lab import same_tables, until
 
 CHAINS = {"method": "csimm", "sweeps": 10_000, "chains": 2}
@@ -99,3 +99,19 @@ def test_a_killed_scheduler_ends_its_job_and_frees_the_memory(new_store, tmp_pat
     finally:
         for process in processes:
             process.kill(), process.wait()
+
+
+def test_threads_of_a_starting_server_find_a_library_that_they_share_whole():
+    run_python("""
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from cleanclust.system import start_quickly
+start_quickly()
+sys.setswitchinterval(0.0005)
+
+def use(_):
+    import yaml  # Dask and numba both import it, each in its own thread.
+    return yaml.safe_load("1")
+
+assert list(ThreadPoolExecutor(4).map(use, range(4))) == [1] * 4
+""")
