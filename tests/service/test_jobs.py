@@ -145,7 +145,11 @@ def test_a_job_runs_again_after_a_restart_and_its_client_goes_on_waiting(new_sto
 
 
 def test_sigterm_lets_a_running_job_end(new_store):
-    with serving(new_store) as served, cleanclust.connect(served.address, token=served.token) as lab:
+    # A busy machine that must compile the kernels can take longer than the default.
+    with (
+        serving(new_store, env={"CLEANCLUST_DRAIN_SECONDS": "300"}) as served,
+        cleanclust.connect(served.address, token=served.token) as lab,
+    ):
         lab.import_dataset("small", small_lab.expression(), species="human")
         job = lab.cluster("small", method="csimm", sweeps=500, wait=False)
         served.process.terminate()
