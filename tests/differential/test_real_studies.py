@@ -1,10 +1,10 @@
-import shutil
 import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from tests.r_packages import need_r
 from tests.servers import run_cli
 from tests.shared import shared
 
@@ -83,7 +83,7 @@ def test_many_modules_of_lcl_follow_the_study_until_it_is_removed(human_lab, lcl
     assert len(strongest) == len(modules.modules) > 3
     assert ((strongest["column"] == "study") & (strongest["q"] < 0.05)).mean() > 0.5
     assert strongest["r2"].max() > 0.3
-    assert "study for" in follows._view().finding
+    assert "most closely study (" in follows._view().finding
     adjusted = human_lab.remove_batch(lcl, batch="study", keep=["sex"], name="changes-lcl-traits")
     after = human_lab.traits(human_lab.score_samples(adjusted, sets=modules))
     assert set(after.table["column"]) == {"sex"}
@@ -99,9 +99,9 @@ write.csv(data.frame(top[if (length(at) > 1) "F" else "t"], p = top$P.Value, q =
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R with limma")
 @pytest.mark.parametrize(("by", "gaps"), [("subtype", 0), ("age", 0), ("age", 0.1), ("er", 0.1)])
 def test_several_levels_numbers_and_gaps_equal_limma(human_lab, scanb, tmp_path, by, gaps):
+    need_r("limma")
     values, clinical = scanb.expression.iloc[:2000, ::8], scanb.clinical.iloc[::8]
     values = values.mask(np.random.default_rng(0).random(values.shape) < gaps)
     values = values[values.std(axis=1) > 0]

@@ -11,21 +11,17 @@ import pytest
 
 import cleanclust
 from tests.manual.pages import PAGES, after_the_demo, examples
+from tests.r_packages import need_r
 from tests.servers import run, serving
 from tests.shared import ROOT
 
 PACKAGE = ROOT / "client/r"
-NEEDED = ("reticulate", "testthat", "survival")
 
 
 @pytest.fixture(scope="module")
 def run_r(tmp_path_factory):
     """Runs R code with the package installed, where `make demo` would have run."""
-    if not shutil.which("Rscript"):
-        pytest.skip("R is not installed")
-    installed = run("Rscript", "-e", "cat(.packages(all.available = TRUE))").stdout.split()
-    if missing := [name for name in NEEDED if name not in installed]:
-        pytest.skip(f"R lacks the packages {', '.join(missing)}")
+    need_r("reticulate", "testthat", "survival")
     if not any(Path(sysconfig.get_config_var("LIBDIR") or "").glob("libpython3*.[sd][oy]*")):
         pytest.skip("This Python has no shared library for reticulate to load")
     library, folder = tmp_path_factory.mktemp("library"), tmp_path_factory.mktemp("r")

@@ -3,7 +3,6 @@
 import html
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -18,6 +17,7 @@ from cleanclust.web.forms.analyses import Analysis, analyses
 from cleanclust.web.forms.form import Form
 from cleanclust.web.repeating import form_values, python_call, r_call
 from tests import small_lab
+from tests.r_packages import need_r
 
 OUTCOME = {"time": "time", "event": "event"}
 # Each is both a form's fields and the keywords of the method. A value in braces is an earlier result.
@@ -140,9 +140,7 @@ def test_each_result_has_its_pages_and_a_call_that_repeats_it(site, study):
 
 @pytest.mark.slow
 def test_the_calls_run_in_r(site, study, tmp_path):
-    library = ["Rscript", "-e", "library(cleanclust)"]
-    if not shutil.which("Rscript") or subprocess.run(library, capture_output=True, check=False).returncode:
-        pytest.skip("needs R with the package of client/r installed")
+    need_r("cleanclust")
     calls = [f"{r_call(site.lab.result(id), str(site.store))}\ncat(result$id, '')" for id in study.values()]
     (tmp_path / "calls.R").write_text("\n".join(calls))
     variables = os.environ | {"RETICULATE_PYTHON": sys.executable}
