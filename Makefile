@@ -69,7 +69,7 @@ check-stubs: .venv-stubs/ready
 breaking: .venv/has-lint
 	$(BIN)/buf breaking --against ".git#ref=$$(git rev-parse '$(AGAINST)^{commit}')"
 
-bench: .venv/has-bench
+bench: .venv/has-test .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 # Pins the versions that are installed now.
