@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 from cleanclust.errors import LimitExceeded, NotApplicable
-from cleanclust_server.analysis.clustering import mean_linkage, neighbours, products
+from cleanclust_server.analysis.clustering import mean_linkage, products, scans
 from cleanclust_server.analysis.clustering.distances import unit_rows
 from cleanclust_server.analysis.clustering.linkage import METHODS, linkage, linkage_from_distances
 from cleanclust_server.analysis.work import SERIAL, Work
@@ -115,8 +115,8 @@ def test_awkward_data_takes_a_few_scans_for_each_row(shape, metric, method, monk
         "duplicates": np.tile([1.0, 2, 4], (count, 1)),
         "spiral": np.hstack([np.cos(np.exp(grade)), np.sin(np.exp(grade)), np.zeros((count, 1))]),
     }[shape]
-    scanned, scan = [], neighbours._scan
-    monkeypatch.setattr(neighbours, "_scan", lambda *args: scanned.append(len(args[-1])) or scan(*args))
+    scanned, scan = [], scans._scan
+    monkeypatch.setattr(scans, "_scan", lambda *args: scanned.append(len(args[-1])) or scan(*args))
     heights = linkage(points, metric, method)[:, 2]
     np.testing.assert_allclose(heights, hierarchy.linkage(distances(points, metric), method)[:, 2], atol=1e-9)
     assert sum(scanned) <= 8 * count

@@ -7,17 +7,17 @@ than the nearer of the two was. Clusters whose lists of candidates have run dry 
 
 import numpy as np
 
-from cleanclust_server.analysis.clustering.neighbours import (
+from cleanclust_server.analysis.clustering.clusters import (
     NOISE,
     NONE,
     Clusters,
+    distance,
     pack,
-    review,
-    scan,
     single_leaves,
 )
+from cleanclust_server.analysis.clustering.neighbours import join_lists, review
+from cleanclust_server.analysis.clustering.scans import first_scan, scan
 from cleanclust_server.analysis.clustering.tree import from_merges
-from cleanclust_server.analysis.expression.preparation import row_blocks
 from cleanclust_server.analysis.kernel import Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work
 
@@ -33,15 +33,12 @@ def linkage_of_means(points: Floats, *, ward: bool, work: Work) -> Floats:
     """
     count = len(points)
     work.reserve(20 * points.size, f"the tree of {count:,} rows", "Cluster fewer genes (top=).")
-    # Centred and near 1, so that rounded means lose the least and float32 does not overflow.
-    centre = points[:: 1 + count // 256].mean(axis=0)
-    blocks = [points[rows.start : rows.stop] for rows in row_blocks(*points.shape)]
-    work.map(lambda block: np.subtract(block, centre, out=block), blocks)
     unit = 1.0
-    if ward:
-        unit = 2.0 ** np.frexp(max(points.max(), -points.min()))[1]
+    if ward:  # Gaps are brought near 1, so that float32 does not overflow.
+        unit = 2.0 ** np.frexp(np.ptp(points, axis=0).max())[1]
         points /= unit
     clusters = single_leaves(points, ward, work)
+    first_scan(clusters, work)
     pairs, heights = np.empty((count - 1, 2), np.int64), np.empty(count - 1)
     merges, credit = 0, count // 2
     while merges < count - 1:
@@ -60,13 +57,12 @@ def linkage_of_means(points: Floats, *, ward: bool, work: Work) -> Floats:
 @kernel()
 def _join(clusters: Clusters, a: int, b: int, height: float, live: int) -> None:
     """Merge b into a, and move the last of the `live` packed clusters into the gap."""
-    mean, size, spread, bound = clusters.mean, clusters.size, clusters.spread, clusters.bound
+    mean, size, spread = clusters.mean, clusters.size, clusters.spread
     share = size[b] / (size[a] + size[b])
     if not clusters.ward:
         spread[a] = (1 - share) ** 2 * spread[a] + share**2 * spread[b] + 2 * share * (1 - share) * height
     for column in range(mean.shape[1]):
         mean[a, column] += share * (mean[b, column] - mean[a, column])
-    bound[a] = (1 - share) * max(bound[a], height) + share * max(bound[b], height)
     size[a], size[b] = size[a] + size[b], 0
     clusters.merged_into[b] = a
     gap = clusters.place[b]
@@ -77,6 +73,8 @@ def _join(clusters: Clusters, a: int, b: int, height: float, live: int) -> None:
     for term in range(len(terms)):
         terms[term, gap] = terms[term, live - 1]
     pack(clusters, clusters.place[a], clusters.place[a] + 1)
+    join_lists(clusters, a, b, share)
+    review(clusters, a)
 
 
 @kernel()
@@ -89,7 +87,6 @@ def _merge_round(
     """
     size, nearest, reach = clusters.size, clusters.nearest, clusters.reach
     count = len(size)
-    listed = np.empty(2 * clusters.candidates.shape[1], np.int64)
     chain = np.empty(count + 1, np.int64)
     wanted = np.empty(count, np.int64)
     waiting = np.zeros(count, np.bool_)
@@ -108,12 +105,11 @@ def _merge_round(
                 depth -= 1  # A merge has broken this link.
                 continue
             if nearest[top] != NONE and clusters.nearest_size[top] != size[nearest[top]]:
-                review(clusters, top, top, listed)
-            if depth > 1 and (nearest[top] == before or reach[before] <= max(reach[top], NOISE)):
+                review(clusters, top)
+            if depth > 1 and (nearest[top] == before or clusters.within[before] <= max(reach[top], NOISE)):
                 a, b = min(top, before), max(top, before)
-                pairs[merges, 0], pairs[merges, 1], heights[merges] = a, b, reach[before]
-                _join(clusters, a, b, reach[before], count - merges)
-                review(clusters, a, b, listed)
+                pairs[merges, 0], pairs[merges, 1], heights[merges] = a, b, distance(clusters, a, b)
+                _join(clusters, a, b, heights[merges], count - merges)
                 merges += 1
                 depth -= 2
             elif nearest[top] == NONE or waiting[nearest[top]]:
