@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -5,7 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 from cleanclust.errors import LimitExceeded, NotApplicable
-from cleanclust_server.analysis.clustering import mean_linkage, products, scans
+from cleanclust_server.analysis.clustering import clusters, mean_linkage, products, scans
 from cleanclust_server.analysis.clustering.distances import unit_rows
 from cleanclust_server.analysis.clustering.linkage import METHODS, linkage, linkage_from_distances
 from cleanclust_server.analysis.work import SERIAL, Work
@@ -66,7 +68,10 @@ def test_trees_are_those_of_scipy(count, metric, method):
 @pytest.mark.parametrize("seed", range(40))
 def test_trees_of_means_hold_where_rounded_means_cannot_tell_neighbours_apart(seed, metric, method):
     rng = np.random.default_rng(seed)
-    count, width = rng.integers(2, 500), rng.integers(4, 40)
+    count, width = (
+        rng.integers(2, 500),
+        rng.integers(4, 40 if seed % 5 else 2000),
+    )  # Wide rows have long lists.
     centres = rng.normal(size=(rng.integers(1, 30), width))
     noise = 10.0 ** rng.uniform(-3.5, 0, size=(count, 1)) * rng.normal(size=(count, width))
     points = centres[rng.integers(len(centres), size=count)] + noise
@@ -123,14 +128,26 @@ def test_awkward_data_takes_a_few_scans_for_each_row(shape, metric, method, monk
 
 
 @pytest.mark.parametrize(("down", "across", "width"), [(1, 1, 1), (7, 33, 5), (50, 70, 300)])
-def test_rounded_products_are_within_their_stated_error(down, across, width):
-    rows = np.random.default_rng(0).standard_cauchy((down + across, width))
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    rounded = products.empty_rows(*rows.shape)
-    rounded[:, :width] = np.rint(rows * products.LENGTH)
+def test_rounded_products_are_exact(down, across, width):
+    rounded = products.empty_rows(down + across, width)
+    rounded[:, :width] = np.random.default_rng(0).integers(-200, 200, (down + across, width))
+    expected = rounded[:down].astype(float) @ rounded[down:].T
     for held in (rounded, rounded.astype(np.float32)):  # as on x86, and as elsewhere
-        found = products.products(held[:down], held[down:])[:down, :across] / products.LENGTH**2
-        assert np.abs(found - rows[:down] @ rows[down:].T).max() <= products.relative_error(width)
+        np.testing.assert_array_equal(products.products(held[:down], held[down:])[:down, :across], expected)
+
+
+@pytest.mark.parametrize("ward", [False, True])
+@pytest.mark.parametrize("width", [1, 5, 300])
+@pytest.mark.parametrize("shape", ["heavy tails", "signs"])
+def test_a_distance_lies_within_the_doubt_of_its_low(shape, width, ward):
+    rng = np.random.default_rng(width)
+    rows = rng.standard_cauchy((30, width))
+    if shape == "signs":  # All of a row's values round the same way, which is the worst case.
+        rows = np.sign(rows) * 10.0 ** rng.uniform(-2, 2, (30, 1))
+    leaves = clusters.single_leaves(np.vstack([rows, -rows, 1.01 * rows, -1.01 * rows]), ward, SERIAL)
+    for a, b in product(range(30), range(30, 120)):
+        low = clusters.measured_low(leaves, a, b)
+        assert low <= clusters.distance(leaves, a, b) <= low + clusters.doubt(leaves, a, b)
 
 
 def test_a_float32_matrix_full_of_ties():

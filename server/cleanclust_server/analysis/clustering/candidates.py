@@ -5,6 +5,8 @@ Entries so sort by their lows, and ties by their leaves, in whatever order threa
 A row holds its entries in descending order, and ends in a number under them all.
 """
 
+from typing import Any
+
 import numpy as np
 
 from cleanclust_server.analysis.kernel import INNER, Ints, kernel
@@ -27,16 +29,16 @@ def best_first(lists: Ints) -> range:
 
 
 @kernel(**INNER)
-def entry(lists: Ints, leaf: int, place: int) -> tuple[np.float32, int]:
-    """A low, which is infinite in an empty place, and its leaf."""
+def entry(lists: Ints, leaf: int, place: int) -> tuple[Any, int]:
+    """A low in float32, which is infinite in an empty place, and its leaf."""
     both = lists[leaf, place]
     return np.int32(both >> 32).view(np.float32), both & 0xFFFFFFFF
 
 
 @kernel(**INNER)
-def insert(lists: Ints, leaf: int, other: int, low: np.float32) -> None:
+def insert(lists: Ints, leaf: int, other: int, low: float) -> None:
     """Put `other` in its place on the list of `leaf`, if it has one. With no branch, this is vectorised."""
-    row, new = lists[leaf], max(np.int64(np.float32(low).view(np.int32)), 0) << 32 | other
+    row, new = lists[leaf], np.maximum(np.int64(np.float32(low).view(np.int32)), 0) << 32 | other
     for place in range(len(row) - 1):
         row[place] = min(row[place], max(row[place + 1], new))
 
@@ -55,5 +57,6 @@ def forget(lists: Ints, leaf: int) -> None:
 
 
 @kernel(**INNER)
-def rounded_down(low: float) -> np.float32:
-    return np.float32(low * (1 - 2.0**-23))
+def rounded_down(low: float) -> float:
+    """`insert` rounds to the nearest float32, which must not raise a low."""
+    return low * (1 - 2.0**-23)

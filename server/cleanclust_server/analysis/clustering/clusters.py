@@ -11,7 +11,7 @@ import numpy as np
 
 from cleanclust_server.analysis.clustering.candidates import empty_lists
 from cleanclust_server.analysis.clustering.distances import squared_distance
-from cleanclust_server.analysis.clustering.products import LENGTH, Rounded, empty_rows, relative_error
+from cleanclust_server.analysis.clustering.products import LENGTH, Rounded, empty_rows, round_row
 from cleanclust_server.analysis.expression.preparation import row_blocks
 from cleanclust_server.analysis.kernel import INNER, VECTORISED, Floats, Ints, kernel
 from cleanclust_server.analysis.work import Work
@@ -19,6 +19,8 @@ from cleanclust_server.analysis.work import Work
 # Squared distances under this are rounding noise: nothing can be nearer, so duplicates need no scans.
 NOISE = 1e-28
 NONE = -1
+# Twice what `low_from` and its terms can lose.
+_FLOAT32_STEPS = 2.0**-20
 
 
 class Clusters(NamedTuple):
@@ -43,8 +45,7 @@ class Clusters(NamedTuple):
     place: Ints
     leaf_at: Ints
     rounded: Rounded
-    terms: Floats  # scale, offset and softness: see `low_from`
-    error: float  # of a product of rounded means
+    terms: Floats  # scale, offset, softness and the margin in the offset: see `low_from`
 
 
 def single_leaves(points: Floats, ward: bool, work: Work) -> Clusters:
@@ -68,8 +69,7 @@ def single_leaves(points: Floats, ward: bool, work: Work) -> Clusters:
         place=np.arange(count),
         leaf_at=np.arange(count),
         rounded=empty_rows(count, width),
-        terms=np.empty((3, count), np.float32),
-        error=relative_error(width),
+        terms=np.empty((4, count), np.float32),
     )
     centre = points[:: 1 + count // 256].mean(axis=0)
 
@@ -87,17 +87,18 @@ def pack(clusters: Clusters, first: int, stop: int) -> None:
     for place in range(first, stop):
         leaf = clusters.leaf_at[place]
         clusters.place[leaf] = place
-        mean, rounded, norm = clusters.mean[leaf], clusters.rounded[place], 0.0
+        mean, norm = clusters.mean[leaf], 0.0
         for column in range(len(mean)):
             norm += mean[column] ** 2
         # A mean this near the centre is taken for it: float32 could not hold its scale.
         norm *= norm > NOISE / 1e6
-        stretch = LENGTH / math.sqrt(norm) if norm else 0.0
-        for column in range(len(mean)):
-            rounded[column] = np.int32(np.rint(mean[column] * stretch))
+        error = round_row(mean, LENGTH / math.sqrt(norm) if norm else 0.0, clusters.rounded[place])
+        square = norm + clusters.spread[leaf]
+        margin = error * norm + _FLOAT32_STEPS * square
         clusters.terms[0, place] = math.sqrt(norm) / LENGTH
-        clusters.terms[1, place] = (norm + clusters.spread[leaf]) * (1 - clusters.error) / 2
+        clusters.terms[1, place] = square / 2 - margin
         clusters.terms[2, place] = 0.25 / clusters.size[leaf] if clusters.ward else 0.5
+        clusters.terms[3, place] = margin
 
 
 @kernel(**INNER)
@@ -107,7 +108,7 @@ def low_from(terms: Floats, a: int, others: Floats, b: int, product: np.float32)
 
 
 @kernel(**INNER)
-def measured_low(clusters: Clusters, leaf: int, other: int) -> np.float32:
+def measured_low(clusters: Clusters, leaf: int, other: int) -> float:
     a, b, product = clusters.place[leaf], clusters.place[other], np.int32(0)
     left, right = clusters.rounded[a], clusters.rounded[b]
     for j in range(len(left)):
@@ -118,8 +119,8 @@ def measured_low(clusters: Clusters, leaf: int, other: int) -> np.float32:
 @kernel(**INNER)
 def doubt(clusters: Clusters, leaf: int, other: int) -> float:
     """The most by which the distance of two clusters exceeds a low that was just measured."""
-    a, b, terms, error = clusters.place[leaf], clusters.place[other], clusters.terms, clusters.error
-    return 2 * error / (1 - error) * (terms[1, a] + terms[1, b]) / (terms[2, a] + terms[2, b])
+    a, b, terms = clusters.place[leaf], clusters.place[other], clusters.terms
+    return 2.0 * (terms[3, a] + terms[3, b]) / (terms[2, a] + terms[2, b])
 
 
 @kernel(**INNER)

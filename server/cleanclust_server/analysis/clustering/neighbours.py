@@ -86,7 +86,7 @@ def choose(clusters: Clusters, leaf: int) -> None:
     lists, places = clusters.candidates, best_first(clusters.candidates)
     bound = clusters.bound[leaf] = max(min(clusters.bound[leaf], entry(lists, leaf, WORST)[0]), NOISE)
     low, nearest = entry(lists, leaf, places.start)
-    reach, within = np.float64(low), low + doubt(clusters, leaf, nearest)
+    reach, within = low, low + doubt(clusters, leaf, nearest)
     if not within < min(entry(lists, leaf, places.start - 1)[0], bound):
         within = np.inf  # Rounding leaves a doubt, so distances decide.
         for place in places:

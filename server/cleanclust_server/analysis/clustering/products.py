@@ -16,7 +16,7 @@ from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from cleanclust_server.analysis.kernel import Floats, Ints, kernel
+from cleanclust_server.analysis.kernel import INNER, VECTORISED, Floats, Ints, kernel
 from cleanclust_server.analysis.lanes import aligned_rows
 
 Rounded = NDArray[Any]
@@ -37,11 +37,22 @@ def empty_rows(count: int, width: int) -> Rounded:
     return np.zeros((count, width + width % 2), np.int16 if _LANES else np.float32)
 
 
-@kernel()
-def relative_error(width: int) -> float:
-    """The most by which a product errs, over the product of the rows' lengths, with a few float32 steps."""
-    rounding = math.sqrt(width) / 2 / LENGTH
-    return (1 + rounding) ** 2 * (1 + (width + 16) * 2.0**-24) - 1
+@kernel(fastmath=VECTORISED, **INNER)
+def round_row(row: Floats, stretch: float, rounded: Rounded) -> float:
+    """Round a row that `stretch` brings to `LENGTH`, and return its share of a product's worst error.
+
+    The error is at most the sum, over the two rows, of that share times the squared length.
+    """
+    slips = 0.0
+    for column in range(len(row)):
+        value = row[column] * stretch
+        whole = np.rint(value)
+        rounded[column] = np.int32(whole)
+        slips += (value - whole) ** 2
+    # Cauchy-Schwarz, then xy <= (usual * x^2 + y^2 / usual) / 2, which is tight where a row slips as usual.
+    slip, usual = math.sqrt(slips) / LENGTH, math.sqrt(len(row) / 12) / LENGTH
+    summing = 0 if _LANES else len(row) * 2.0**-24  # Integers are summed exactly.
+    return (usual + slip**2 / usual + slip**2 + summing * (1 + slip) ** 2) / 2
 
 
 def products(down: Rounded, across: Rounded) -> Floats:
@@ -57,10 +68,11 @@ def _products(down: Ints, across: Ints, panel: Ints) -> Floats:
     """An entry of a row is a pair of its values."""
     out = np.empty((len(down) + -len(down) % _ROWS, len(across) + -len(across) % _COLUMNS), np.float32)
     for left in range(0, len(across), _COLUMNS):
-        for pair in range(down.shape[1]):
-            for column in range(_COLUMNS):  # A fixed number, since that is unrolled: the last row fills up.
-                row = np.uint64(min(left + column, len(across) - 1))
-                panel[np.uint64(pair * _COLUMNS + column)] = across[row, pair]
+        for first in (0, _LANES):  # Memory serves fewer rows side by side faster.
+            for pair in range(down.shape[1]):
+                for lane in range(_LANES):  # A fixed number, since that is unrolled: the last row fills up.
+                    row = np.uint64(min(left + first + lane, len(across) - 1))
+                    panel[np.uint64(pair * _COLUMNS + first + lane)] = across[row, pair]
         for top in range(0, len(down), _ROWS):
             _multiply(down, top, panel, out, left)
     return out
