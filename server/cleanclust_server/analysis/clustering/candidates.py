@@ -37,10 +37,11 @@ def entry(lists: Ints, leaf: int, place: int) -> tuple[Any, int]:
 
 @kernel(**INNER)
 def insert(lists: Ints, leaf: int, other: int, low: float) -> None:
-    """Put `other` in its place on the list of `leaf`, if it has one. With no branch, this is vectorised."""
+    """Put `other` in its place on the list of `leaf`, if it has one."""
     row, new = lists[leaf], np.maximum(np.int64(np.float32(low).view(np.int32)), 0) << 32 | other
-    for place in range(len(row) - 1):
-        row[place] = min(row[place], max(row[place + 1], new))
+    if new < row[WORST]:
+        for place in range(len(row) - 1):  # With no search for the place, this is vectorised.
+            row[place] = min(row[place], max(row[place + 1], new))
 
 
 @kernel(**INNER)

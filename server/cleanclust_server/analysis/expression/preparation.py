@@ -213,16 +213,15 @@ def fill_missing(values: Floats, ids: Names) -> tuple[Floats, list[Note]]:
 
 def row_quantile(values: Floats, q: float) -> Floats:
     """Each row's quantile over its observed values, interpolated as R and NumPy do by default."""
-    place = q * np.maximum(values.shape[1] - 1 - _gaps(values), 0)
-    below = place.astype(np.intp)
-    low, high = np.empty((2, len(values)), values.dtype)
-    # NumPy's vectorised partition, which puts NaN last, is many times faster than `nanquantile`.
-    for rank in np.unique(below):
-        rows = below == rank
-        parted = values[rows]
-        parted.partition(rank, axis=1)
-        low[rows], high[rows] = parted[:, rank], np.fmin.reduce(parted[:, rank + 1 :], axis=1, initial=np.nan)
-    return low + (place - below) * np.where(place > below, high - low, 0)
+    # NumPy's vectorised sort, which puts NaN last, is many times faster than `nanquantile`.
+    ordered = np.sort(values, axis=1)
+    last = np.full(len(values), values.shape[1] - 1)
+    gapped = np.isnan(ordered[:, -1])
+    last[gapped] = np.maximum(last[gapped] - np.isnan(ordered[gapped]).sum(axis=1), 0)
+    below = np.floor(q * last).astype(np.intp)
+    rows = np.arange(len(values))
+    low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
+    return low + (q * last - below) * (high - low)
 
 
 def _missing_notes(values: Floats, ids: Names, among: Ints | None = None, work: Work = SERIAL) -> list[Note]:
