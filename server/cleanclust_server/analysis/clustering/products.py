@@ -60,11 +60,11 @@ def products(down: Rounded, across: Rounded) -> Floats:
     if down.dtype != np.int16:
         return down @ across.T
     panel = aligned_rows(1, down.shape[1] // 2 * _COLUMNS, np.int32)[0]
-    return _products(down.view(np.int32), across.view(np.int32), panel)
+    return _products(down.view(np.int32), across.view(np.int32), panel, down is across)
 
 
 @kernel()
-def _products(down: Ints, across: Ints, panel: Ints) -> Floats:
+def _products(down: Ints, across: Ints, panel: Ints, symmetric: bool) -> Floats:
     """An entry of a row is a pair of its values."""
     out = np.empty((len(down) + -len(down) % _ROWS, len(across) + -len(across) % _COLUMNS), np.float32)
     for left in range(0, len(across), _COLUMNS):
@@ -73,8 +73,11 @@ def _products(down: Ints, across: Ints, panel: Ints) -> Floats:
                 for lane in range(_LANES):  # A fixed number, since that is unrolled: the last row fills up.
                     row = np.uint64(min(left + first + lane, len(across) - 1))
                     panel[np.uint64(pair * _COLUMNS + first + lane)] = across[row, pair]
-        for top in range(0, len(down), _ROWS):
+        for top in range(0, min(left + _COLUMNS, len(down)) if symmetric else len(down), _ROWS):
             _multiply(down, top, panel, out, left)
+    for row in range(len(down) if symmetric else 0):
+        for column in range(row):
+            out[row, column] = out[column, row]
     return out
 
 

@@ -42,9 +42,8 @@ def scan(clusters: Clusters, live: int, wanted: Ints, work: Work) -> None:
 
 def _scan_tiles(clusters: Clusters, locks: dict[range, RLock], tiles: list[tuple[range, range]]) -> None:
     for down, across in tiles:
-        tile = products(
-            clusters.rounded[down.start : down.stop], clusters.rounded[across.start : across.stop]
-        )
+        rows = clusters.rounded[down.start : down.stop]
+        tile = products(rows, rows if down == across else clusters.rounded[across.start : across.stop])
         places = np.arange(across.start, across.stop)
         with locks[down], locks[across]:
             _offer(clusters, tile, down.start, down.stop, places, down != across)
