@@ -61,7 +61,8 @@ def review(clusters: Clusters, leaf: int) -> None:
         other, taken = _holder(clusters, other), taken + 1
         if lows[other, 0] == np.inf:
             met[count], count = other, count + 1
-            lows[other, 0] = measured_low(clusters, leaf, other)
+            unchanged = clusters.size[leaf] == clusters.size[other] == 1
+            lows[other, 0] = low if unchanged else measured_low(clusters, leaf, other)
             within = min(within, lows[other, 0] + doubt(clusters, leaf, other))
     drop_best(lists, leaf, taken)
     for other in met[:count]:

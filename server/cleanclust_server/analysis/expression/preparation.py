@@ -14,6 +14,8 @@ from cleanclust_server.analysis.work import SERIAL, Work, spans
 Names = NDArray[Any]
 # A block of rows that stays in the processor's cache.
 _BLOCK_CELLS = 1 << 18
+# Up to this width, sorting a row is as quick as selecting from it.
+_SORTED_WIDTH = 500
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def prepare(
     Rows with equal `gene_keys` are one gene; a negative key marks a row of no known gene.
     Under `floor`, where there is one, a gene is barely expressed.
     """
-    rows, notes = usable_rows(values, ids, among, work)
+    rows, notes, gaps = _usable_rows(values, ids, among, work)
     rows, collapsed = one_row_per_gene(values, ids, gene_keys, rows)
     notes += collapsed
     if floor:
@@ -56,7 +58,7 @@ def prepare(
         rows, cut = _top_rows(values, ids, rows, top, filter, (gene_keys[rows] < 0) & favour_genes, work)
         notes += cut
     centred = by_rows(lambda block: standardise(block, scale, center), values, rows, work)
-    return Prepared(rows, centred, notes + _missing_notes(values, ids, rows, work))
+    return Prepared(rows, centred, notes + _missing_notes(gaps[rows], ids[rows]))
 
 
 def by_rows(
@@ -82,18 +84,24 @@ def usable_rows(
     values: Floats, ids: Names, among: Ints | None = None, work: Work = SERIAL
 ) -> tuple[Ints, list[Note]]:
     """The rows that vary and have at least half of their values. It picks `among` some, or all."""
+    return _usable_rows(values, ids, among, work)[:2]
 
-    def faults(block: Floats) -> Bools:
-        sparse = 2 * _gaps(block) > block.shape[1]
-        constant = np.fmax.reduce(block, axis=1) == np.fmin.reduce(block, axis=1)
-        return np.column_stack([sparse, constant & ~sparse])
 
-    rows = _all(values, among)
-    sparse, constant = by_rows(faults, values, rows, work).T
-    return rows[~sparse & ~constant], [
+def _usable_rows(values: Floats, ids: Names, among: Ints | None, work: Work) -> tuple[Ints, list[Note], Ints]:
+    """The same, and by row of `values` the number that are missing."""
+
+    def faults(block: Floats) -> Ints:
+        return np.column_stack([_gaps(block), np.fmax.reduce(block, axis=1) == np.fmin.reduce(block, axis=1)])
+
+    rows, gaps = _all(values, among), np.zeros(len(values), np.int64)
+    gaps[rows], flat = by_rows(faults, values, rows, work).T
+    sparse = 2 * gaps[rows] > values.shape[1]
+    constant = (flat > 0) & ~sparse
+    notes = [
         *counted("mostly_missing", "Rows more than half missing, left out", ids[rows[sparse]]),
         *counted("constant", "Constant rows left out", ids[rows[constant]]),
     ]
+    return rows[~sparse & ~constant], notes, gaps
 
 
 def expressed_rows(
@@ -167,8 +175,11 @@ def standardise(values: Floats, scale: bool, center: bool = True) -> Floats:
     median = row_quantile(values, 0.5)[:, None]
     centred = values - median
     divisor = np.ones(len(values))
-    count = values.shape[1] - _gaps(centred)
-    centred[np.isnan(centred)] = 0
+    missing = np.isnan(centred)
+    count = np.full(len(values), values.shape[1])
+    if missing.any():
+        count -= missing.sum(axis=1)
+        centred[missing] = 0
     if scale:
         squares = np.einsum("ij,ij->i", centred, centred) - centred.sum(axis=1) ** 2 / np.maximum(count, 1)
         deviation = np.sqrt(squares / np.maximum(count - 1, 1))
@@ -205,7 +216,7 @@ def to_unit_length(rows: Floats) -> int:
 
 def fill_missing(values: Floats, ids: Names) -> tuple[Floats, list[Note]]:
     """Replace each missing value by its row's median. A complete matrix is returned as it is."""
-    notes = _missing_notes(values, ids)
+    notes = _missing_notes(_gaps(values), ids)
     if notes:
         values = np.where(np.isnan(values), row_quantile(values, 0.5)[:, None], values)
     return values, notes
@@ -213,18 +224,21 @@ def fill_missing(values: Floats, ids: Names) -> tuple[Floats, list[Note]]:
 
 def row_quantile(values: Floats, q: float) -> Floats:
     """Each row's quantile over its observed values, interpolated as R and NumPy do by default."""
-    # NumPy's vectorised sort, which puts NaN last, is many times faster than `nanquantile`.
-    ordered = np.sort(values, axis=1)
-    last = np.full(len(values), values.shape[1] - 1)
-    gapped = np.isnan(ordered[:, -1])
-    last[gapped] = np.maximum(last[gapped] - np.isnan(ordered[gapped]).sum(axis=1), 0)
+    width = values.shape[1]
+    last = np.maximum(width - 1 - _gaps(values), 0)
     below = np.floor(q * last).astype(np.intp)
+    rank = int(q * (width - 1))
+    # Both are vectorised, put NaN last, and are many times faster than `nanquantile`.
+    if width > max(_SORTED_WIDTH, rank + 1) and (below == rank).all():
+        ordered = np.partition(values, rank, axis=1)
+        ordered[:, rank + 1] = np.fmin.reduce(ordered[:, rank + 1 :], axis=1)
+    else:
+        ordered = np.sort(values, axis=1)
     rows = np.arange(len(values))
     low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
     return low + (q * last - below) * (high - low)
 
 
-def _missing_notes(values: Floats, ids: Names, among: Ints | None = None, work: Work = SERIAL) -> list[Note]:
-    gaps = by_rows(_gaps, values, among, work)
+def _missing_notes(gaps: Ints, ids: Names) -> list[Note]:
     what = f"Rows whose missing values ({gaps.sum():,} in all) were set to the row's median"
-    return counted("filled", what, ids[_all(values, among)[gaps > 0]])
+    return counted("filled", what, ids[gaps > 0])
