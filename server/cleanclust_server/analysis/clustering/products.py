@@ -75,9 +75,9 @@ def _products(down: Ints, across: Ints, panel: Ints, symmetric: bool) -> Floats:
                     panel[np.uint64(pair * _COLUMNS + first + lane)] = across[row, pair]
         for top in range(0, min(left + _COLUMNS, len(down)) if symmetric else len(down), _ROWS):
             _multiply(down, top, panel, out, left)
-    for row in range(len(down) if symmetric else 0):
-        for column in range(row):
-            out[row, column] = out[column, row]
+    for i in range(len(down) if symmetric else 0):
+        for j in range(i):
+            out[i, j] = out[j, i]
     return out
 
 
