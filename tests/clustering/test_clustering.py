@@ -46,6 +46,18 @@ def test_the_trees_are_those_of_the_prepared_matrix(lab, scale):
     assert tree.labels is None
 
 
+def test_two_trees_that_overwrite_their_values_are_both_right(lab):
+    rng = np.random.default_rng(0)
+    values = pd.DataFrame(rng.normal(size=(700, 650))).rename(index="g{}".format, columns="s{}".format)
+    values.iloc[5] = 1
+    values.iloc[9, :20] = np.nan
+    lab.import_dataset("wide", values, species="human")
+    tree, kept = lab.cluster("wide"), values.drop("g5")
+    expected = kept.sub(kept.median(axis=1), axis=0).div(kept.std(axis=1), axis=0).fillna(0)
+    np.testing.assert_allclose(tree.linkage, hierarchy.linkage(expected, "average", "correlation"))
+    np.testing.assert_allclose(tree.sample_linkage, hierarchy.linkage(expected.T, "average", "correlation"))
+
+
 def test_rows_are_collapsed_filtered_and_accounted_for(lab):
     values = VALUES.copy()
     values.loc["g0"] = 1

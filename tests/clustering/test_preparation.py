@@ -23,6 +23,15 @@ def test_quantiles_skip_missing_values(gapped, q):
     np.testing.assert_allclose(row_quantile(gapped, q), np.nanquantile(gapped, q, axis=1))
 
 
+@pytest.mark.parametrize("q", [0, 0.5, 0.95, 1])
+@pytest.mark.parametrize("width", [900, 901])
+@pytest.mark.parametrize("gaps", [0, 1, 40])
+def test_quantiles_of_wide_rows(gaps, width, q):
+    values = np.random.default_rng(0).normal(size=(5, width))
+    values[1, :gaps] = NA
+    np.testing.assert_allclose(row_quantile(values, q), np.nanquantile(values, q, axis=1))
+
+
 def test_scaling_and_copa_use_the_observed_values(gapped):
     centred = gapped - np.nanmedian(gapped, axis=1, keepdims=True)
     scaled = centred / np.nanstd(gapped, axis=1, ddof=1, keepdims=True)

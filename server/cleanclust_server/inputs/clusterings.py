@@ -12,7 +12,7 @@ from cleanclust.notes import Note
 
 from ..analysis.clustering.linkage import linkage
 from ..analysis.clustering.tree import layout
-from ..analysis.expression.preparation import standardise
+from ..analysis.expression.preparation import Standardised, standardise
 from ..analysis.kernel import Floats, Ints
 from ..analysis.work import Work
 from ..store.results import NewResult
@@ -54,11 +54,11 @@ def linkage_table(tree: Floats) -> pd.DataFrame:
     return table.astype({"left": np.int64, "right": np.int64, "size": np.int64})
 
 
-def sample_tree(values: Floats, metric: str, work: Work) -> Floats | None:
+def sample_tree(genes: Standardised, metric: str, work: Work, room: Floats | None = None) -> Floats | None:
     """The average-linkage tree that orders a heat map's columns, where the samples have one."""
-    if 2 <= values.shape[1] <= _MOST_SAMPLES_IN_A_TREE:
+    if 2 <= genes.shape[1] <= _MOST_SAMPLES_IN_A_TREE:
         with suppress(NotApplicable):  # A sample that is constant has no correlation.
-            return linkage(values.T, metric, "average", work)
+            return linkage(genes.values("F", room).T, metric, "average", work, overwrite=True)
     return None
 
 

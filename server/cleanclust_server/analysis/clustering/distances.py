@@ -24,9 +24,7 @@ def unit_rows(points: Floats, metric: str, work: Work = SERIAL, out: Floats | No
 
     def fill(span: range) -> int:
         block = slice(span.start, span.stop)
-        # Columns of a large matrix are turned into rows faster from a compact copy.
-        values = points[block] if points.flags.c_contiguous else points[block].copy("K")
-        rows[block] = values if metric == "pearson" else tied_ranks(values)
+        rows[block] = points[block] if metric == "pearson" else tied_ranks(points[block])
         return to_unit_length(rows[block])
 
     if flat := sum(work.map(fill, row_blocks(*points.shape))):

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +19,31 @@ _BLOCK_CELLS = 1 << 18
 _SORTED_WIDTH = 500
 
 
+class Standardised:
+    """Some `rows` of a matrix, written out on demand, so that two trees can use the same memory in turn.
+
+    With `center`, each row loses its median; with `scale`, it is divided by its standard deviation. Both come
+    from the observed values. A missing value stands at its row's median.
+    """
+
+    def __init__(self, values: Floats, rows: Ints, work: Work, *, scale: bool, center: bool = True) -> None:
+        self.shape, self._work = (len(rows), values.shape[1]), work
+        medians = by_rows(lambda block: row_quantile(block, 0.5), values, rows, work)
+        self._write = partial(_standardise, values, rows, medians, scale, center)
+
+    def values(self, order: Literal["C", "F"] = "C", room: Floats | None = None) -> Floats:
+        """Rows x samples. They overwrite `room`, which is an earlier return."""
+        out = (np.empty(self.shape) if room is None else room).ravel("K").reshape(self.shape, order=order)
+        self._work.map(lambda span: self._write(span.start, span.stop, out), row_blocks(*self.shape))
+        return out
+
+
 @dataclass(frozen=True)
 class Prepared:
-    """The `rows` that were kept, in the matrix's order, and their centred `values`."""
+    """The `rows` that were kept, in the matrix's order."""
 
     rows: Ints
-    values: Floats
+    standardised: Standardised
     notes: list[Note]
 
 
@@ -57,8 +77,8 @@ def prepare(
         favour_genes = unmapped == "last" and np.mean(gene_keys[_all(values, among)] >= 0) >= 0.1
         rows, cut = _top_rows(values, ids, rows, top, filter, (gene_keys[rows] < 0) & favour_genes, work)
         notes += cut
-    centred = by_rows(lambda block: standardise(block, scale, center), values, rows, work)
-    return Prepared(rows, centred, notes + _missing_notes(gaps[rows], ids[rows]))
+    notes += _missing_notes(gaps[rows], ids[rows])
+    return Prepared(rows, Standardised(values, rows, work, scale=scale, center=center), notes)
 
 
 def by_rows(
@@ -168,26 +188,28 @@ def copa_scores(values: Floats) -> Floats:
 
 
 def standardise(values: Floats, scale: bool, center: bool = True) -> Floats:
-    """With `center`, subtract each row's median; with `scale`, divide by its standard deviation.
+    return Standardised(values, np.arange(len(values)), SERIAL, scale=scale, center=center).values()
 
-    Both come from the observed values. A missing value stands at its row's median.
-    """
-    median = row_quantile(values, 0.5)[:, None]
-    centred = values - median
-    divisor = np.ones(len(values))
-    missing = np.isnan(centred)
-    count = np.full(len(values), values.shape[1])
-    if missing.any():
-        count -= missing.sum(axis=1)
-        centred[missing] = 0
-    if scale:
-        squares = np.einsum("ij,ij->i", centred, centred) - centred.sum(axis=1) ** 2 / np.maximum(count, 1)
-        deviation = np.sqrt(squares / np.maximum(count - 1, 1))
-        divisor[deviation > 0] = deviation[deviation > 0]
-    if not center:
-        centred += median
-    centred /= divisor[:, None]
-    return centred
+
+@kernel(fastmath=VECTORISED)
+def _standardise(
+    values: Floats, rows: Ints, medians: Floats, scale: bool, center: bool, first: int, stop: int, out: Floats
+) -> None:
+    centred = np.empty(values.shape[1])
+    for i in range(first, stop):
+        row, median, count, total, squares = values[rows[i]], medians[i], 0, 0.0, 0.0
+        for j in range(len(row)):
+            centred[j] = 0.0 if np.isnan(row[j]) else row[j] - median
+            count += not np.isnan(row[j])
+        for value in centred:
+            total += value
+            squares += value**2
+        deviation = np.sqrt((squares - total**2 / max(count, 1)) / max(count - 1, 1))
+        divisor, shift = deviation if scale and deviation > 0 else 1.0, 0.0 if center else median
+        for j in range(len(row)):
+            centred[j] = (centred[j] + shift) / divisor
+        for j in range(len(row)):  # Apart, so that the division is vectorised whatever the order of `out`.
+            out[i, j] = centred[j]
 
 
 @kernel(fastmath=VECTORISED)

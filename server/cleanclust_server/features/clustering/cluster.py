@@ -158,7 +158,7 @@ class Cluster(GeneChoice, Task[StoredDataset]):
 
     def run(self, dataset: StoredDataset, work: JobWork) -> NewResult:
         prepared = self.prepared(dataset, self.scale, work, self.center)
-        values, found = prepared.values, None
+        values = prepared.standardised.values()
         if self.k:
             name = "kmeans"
             found = by_kmeans(values, self.k, work=work, **self._given("starts", "seed"))
@@ -167,8 +167,7 @@ class Cluster(GeneChoice, Task[StoredDataset]):
             found = by_csimm(
                 values, dataset, dataset.mapped.ids[prepared.rows].tolist(), self.contexts, work, **run
             )
-        samples = sample_tree(values, self.metric, work)  # before a tree of the genes overwrites the values
-        if found is None:
+        else:
             name = f"{self.metric} {self.method}"
             found = Clustered(linkage(values, self.metric, self.method, work, overwrite=True))
         return new_clustering(
@@ -178,7 +177,7 @@ class Cluster(GeneChoice, Task[StoredDataset]):
             [*prepared.notes, *found.notes],
             tree=found.tree,
             labels=found.labels,
-            sample_tree=samples,
+            sample_tree=sample_tree(prepared.standardised, self.metric, work, room=values),
             tables=found.tables,
             summary=found.summary,
         )

@@ -16,7 +16,7 @@ from cleanclust_ingest.tabular.cells import is_missing
 from cleanclust_ingest.tabular.tables import Table, frame_table
 
 from ...analysis.clustering.tree import checked_linkage, renumbered
-from ...analysis.expression.preparation import standardise
+from ...analysis.expression.preparation import Standardised
 from ...analysis.kernel import Floats, Ints
 from ...inputs.clusterings import new_clustering, sample_tree
 from ...inputs.datasets import StoredDataset, find_dataset
@@ -86,8 +86,8 @@ class ImportClustering(Task[StoredDataset]):
         if tree is not None:
             tree = checked_linkage(tree, len(rows))
         if samples is None:
-            values = standardise(dataset.expression.to_numpy(np.float64)[rows], scale=True)
-            samples = sample_tree(values, "pearson", work)
+            genes = Standardised(dataset.expression.to_numpy(np.float64), rows, work, scale=True)
+            samples = sample_tree(genes, "pearson", work)
         notes += counted(
             "not_clustered", "Rows that are not in the clustering", np.delete(dataset.mapped.ids, rows)
         )
