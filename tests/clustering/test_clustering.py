@@ -46,6 +46,16 @@ def test_the_trees_are_those_of_the_prepared_matrix(lab, scale):
     assert tree.labels is None
 
 
+def test_values_that_are_neither_centred_nor_scaled_keep_their_ties(lab):
+    values = VALUES.round(1)
+    lab.import_dataset("rounded", values, species="human")
+    tree = lab.cluster("rounded", metric="spearman", center=False, scale=False)
+    np.testing.assert_array_equal(tree.matrix, values)
+    np.testing.assert_allclose(
+        tree.sample_linkage, hierarchy.linkage(values.rank().T, "average", "correlation")
+    )
+
+
 def test_two_trees_that_overwrite_their_values_are_both_right(lab):
     rng = np.random.default_rng(0)
     values = pd.DataFrame(rng.normal(size=(700, 650))).rename(index="g{}".format, columns="s{}".format)

@@ -37,6 +37,7 @@ def test_scaling_and_copa_use_the_observed_values(gapped):
     scaled = centred / np.nanstd(gapped, axis=1, ddof=1, keepdims=True)
     np.testing.assert_allclose(standardise(gapped, True), np.nan_to_num(scaled), atol=1e-12)
     np.testing.assert_allclose(standardise(gapped, False), np.nan_to_num(centred), atol=1e-12)
+    np.testing.assert_allclose(standardise(gapped + 1e9, True), np.nan_to_num(scaled), atol=1e-6)
     uncentred = standardise(gapped, True, center=False)
     np.testing.assert_allclose(
         uncentred - np.median(uncentred, axis=1, keepdims=True), np.nan_to_num(scaled), atol=1e-12

@@ -195,21 +195,22 @@ def standardise(values: Floats, scale: bool, center: bool = True) -> Floats:
 def _standardise(
     values: Floats, rows: Ints, medians: Floats, scale: bool, center: bool, first: int, stop: int, out: Floats
 ) -> None:
-    centred = np.empty(values.shape[1])
+    line = np.empty(values.shape[1])
     for i in range(first, stop):
         row, median, count, total, squares = values[rows[i]], medians[i], 0, 0.0, 0.0
         for j in range(len(row)):
-            centred[j] = 0.0 if np.isnan(row[j]) else row[j] - median
+            line[j] = median if np.isnan(row[j]) else row[j]
             count += not np.isnan(row[j])
-        for value in centred:
-            total += value
-            squares += value**2
+        for value in line:
+            total += value - median
+            squares += (value - median) ** 2
         deviation = np.sqrt((squares - total**2 / max(count, 1)) / max(count - 1, 1))
-        divisor, shift = deviation if scale and deviation > 0 else 1.0, 0.0 if center else median
+        # A median that was taken away and put back would leave rounding, which breaks ties among ranks.
+        shift, divisor = median if center else 0.0, deviation if scale and deviation > 0 else 1.0
         for j in range(len(row)):
-            centred[j] = (centred[j] + shift) / divisor
+            line[j] = (line[j] - shift) / divisor
         for j in range(len(row)):  # Apart, so that the division is vectorised whatever the order of `out`.
-            out[i, j] = centred[j]
+            out[i, j] = line[j]
 
 
 @kernel(fastmath=VECTORISED)
