@@ -1,5 +1,7 @@
 """Gene trees and comparisons. Our times include preparing the genes, and storing and fetching the tree."""
 
+from functools import partial
+
 import fastcluster
 import numpy as np
 import pandas as pd
@@ -40,12 +42,13 @@ def tree_row(lab, dataset, metric, method, target):
     def theirs():
         return fastcluster.linkage(product_distances(points, metric), method, preserve_input=False)
 
-    taken, points = job_seconds(lab, ours, "linkage"), ours().matrix.to_numpy()
+    points = ours().matrix.to_numpy()
     np.testing.assert_allclose(ours().linkage[:, 2], theirs()[:, 2], atol=1e-6)
     work = f"{metric.title()} {method} tree, {len(points):,} x {points.shape[1]}"
-    # The peer fills a gigabyte of new memory, which at times takes a virtual machine a second longer.
-    quickest = min(seconds(theirs, repeat=1, warm_up=False) for _ in range(5))
-    return Row(work, taken, PRODUCT, quickest, target)
+    # A shared host's speed drifts, and new memory is at times slow. So both take turns for a best time.
+    turns = [(job_seconds(lab, ours, "linkage", repeat=1), seconds(theirs, repeat=1)) for _ in range(5)]
+    taken, peers = np.min(turns, axis=0)
+    return Row(work, taken, PRODUCT, peers, target)
 
 
 def comparison_row(lab):
@@ -81,7 +84,8 @@ def measure(bench):
             "unc10k", shared("reference/unc10k.expression.tsv.gz"), species="human"
         ).expression
         pearson = tree_row(lab, "unc10k", "pearson", "average", 3)
-        scipy = seconds(lambda: hierarchy.linkage(table.to_numpy(), "average", "correlation"), warm_up=False)
+        scipy_tree = partial(hierarchy.linkage, table.to_numpy(), "average", "correlation")
+        scipy = min(seconds(scipy_tree, repeat=1, warm_up=False) for _ in range(5))
         yield Row(pearson.work, pearson.ours, "SciPy", scipy, 5)
         yield pearson
         yield tree_row(lab, "unc10k", "euclidean", "average", 1)
