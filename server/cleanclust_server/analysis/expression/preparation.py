@@ -248,15 +248,17 @@ def fill_missing(values: Floats, ids: Names) -> tuple[Floats, list[Note]]:
 def row_quantile(values: Floats, q: float) -> Floats:
     """Each row's quantile over its observed values, interpolated as R and NumPy do by default."""
     width = values.shape[1]
-    last = np.maximum(width - 1 - _gaps(values), 0)
-    below = np.floor(q * last).astype(np.intp)
     rank = int(q * (width - 1))
-    # Both are vectorised, put NaN last, and are many times faster than `nanquantile`.
-    if width > max(_SORTED_WIDTH, rank + 1) and (below == rank).all():
+    # Both are vectorised, and many times faster than `nanquantile`. The sort puts NaN last.
+    if width > max(_SORTED_WIDTH, rank + 1) and not np.isnan(values).any():
         ordered = np.partition(values, rank, axis=1)
-        ordered[:, rank + 1] = np.fmin.reduce(ordered[:, rank + 1 :], axis=1)
+        ordered[:, rank + 1] = ordered[:, rank + 1 :].min(axis=1)
     else:
         ordered = np.sort(values, axis=1)
+    last = np.full(len(values), width - 1)
+    gapped = np.isnan(ordered[:, -1])
+    last[gapped] = np.maximum(last[gapped] - np.isnan(ordered[gapped]).sum(axis=1), 0)
+    below = np.floor(q * last).astype(np.intp)
     rows = np.arange(len(values))
     low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
     return low + (q * last - below) * (high - low)
