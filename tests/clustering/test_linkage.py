@@ -68,10 +68,8 @@ def test_trees_are_those_of_scipy(count, metric, method):
 @pytest.mark.parametrize("seed", range(40))
 def test_trees_of_means_hold_where_rounded_means_cannot_tell_neighbours_apart(seed, metric, method):
     rng = np.random.default_rng(seed)
-    count, width = (
-        rng.integers(2, 500),
-        rng.integers(4, 40 if seed % 5 else 2000),
-    )  # Wide rows have long lists.
+    # Wide rows have long lists.
+    count, width = rng.integers(2, 500), rng.integers(4, 40 if seed % 5 else 2000)
     centres = rng.normal(size=(rng.integers(1, 30), width))
     noise = 10.0 ** rng.uniform(-3.5, 0, size=(count, 1)) * rng.normal(size=(count, width))
     points = centres[rng.integers(len(centres), size=count)] + noise
@@ -134,6 +132,19 @@ def test_rounded_products_are_exact(down, across, width):
     expected = rounded[:down].astype(float) @ rounded[down:].T
     for held in (rounded, rounded.astype(np.float32)):  # as on x86, and as elsewhere
         np.testing.assert_array_equal(products.products(held[:down], held[down:])[:down, :across], expected)
+
+
+@pytest.mark.parametrize(("down", "across", "width"), [(1, 1, 1), (7, 33, 5), (50, 70, 300)])
+def test_products_summed_in_float32_are_within_their_stated_error(down, across, width, monkeypatch):
+    monkeypatch.setattr(products, "_LANES", 0)  # as on other processors than x86
+    rows = np.random.default_rng(0).standard_cauchy((down + across, width))
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    held = products.empty_rows(*rows.shape)
+    shares = np.array(
+        [products.round_row.py_func(rows[i], products.LENGTH, held[i]) for i in range(len(rows))]
+    )
+    found = products.products(held[:down], held[down:]) / products.LENGTH**2
+    assert (np.abs(found - rows[:down] @ rows[down:].T) <= shares[:down, None] + shares[down:]).all()
 
 
 @pytest.mark.parametrize("ward", [False, True])
