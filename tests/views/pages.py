@@ -48,3 +48,17 @@ def pdf_text(pdf):
     """The words of a PDF's bytes, with single spaces between them."""
     read = subprocess.run(["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True, check=True)
     return " ".join(read.stdout.decode().split())
+
+
+def copied(page, press):
+    """What a press puts on the clipboard. Its button says so too briefly for polling on a busy machine."""
+    page.evaluate("""() => {
+        document.body.removeAttribute("data-copied");
+        new MutationObserver((changes) => {
+            const said = changes.some(({ target }) => target.textContent === "Copied");
+            if (said) document.body.dataset.copied = "";
+        }).observe(document.body, { childList: true, subtree: true });
+    }""")
+    press()
+    page.wait_for_selector("[data-copied]")
+    return page.evaluate("navigator.clipboard.readText()")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from cleanclust.spreadsheets import FORMULA
 from tests.views.names import LONG_COLUMN, LONG_GROUPS, SCRIPT
-from tests.views.pages import cells, pdf_text, probed, shown
+from tests.views.pages import cells, copied, pdf_text, probed, shown
 
 STOP = "(document.activeElement.closest('table')?.parentNode ?? document.activeElement).id"
 WIDTHS = (768, 1024, 1280)
@@ -102,9 +102,7 @@ def test_each_page_can_be_tabbed_through_fits_each_width_and_prints_whole(name, 
         stops.append(page.evaluate(STOP))
     tables = page.locator(".rows:visible").evaluate_all("(all) => all.map((holder) => holder.id)")
     assert [stop for stop in stops if stop in tables] == tables
-    page.keyboard.press("Enter")
-    expect(page.locator("#copy-methods")).to_have_text("Copied")
-    assert page.evaluate("navigator.clipboard.readText()") == result.methods()
+    assert copied(page, lambda: page.keyboard.press("Enter")) == result.methods()
 
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 700})
@@ -140,16 +138,14 @@ def test_a_table_counts_filters_copies_saves_and_prints_all_its_rows(opened, mar
     printed = pdf_text(page.pdf())
     assert all(f" {row.rank} {row.id} " in printed for row in table.itertuples() if row.id[0] == "g")
 
-    holder.get_by_text("Copy").click()
-    expect(holder.get_by_text("Copied")).to_be_visible()
-    copied = page.evaluate("navigator.clipboard.readText()")
+    text = copied(page, holder.get_by_text("Copy").click)
     np.testing.assert_allclose(
-        pd.read_csv(io.StringIO(copied), sep="\t")["Effect"], table["effect"], rtol=1e-12
+        pd.read_csv(io.StringIO(text), sep="\t")["Effect"], table["effect"], rtol=1e-12
     )
     with page.expect_download() as download:
         holder.get_by_text("Save").click()
-    assert download.value.path().read_text() == copied
-    assert "\t'=1+1\t" in copied
+    assert download.value.path().read_text() == text
+    assert "\t'=1+1\t" in text
     assert f"/{FORMULA.pattern}/" in files("cleanclust.views").joinpath("page", "saving.js").read_text()
 
     holder.get_by_role("button", name="Rank").click()

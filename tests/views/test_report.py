@@ -13,7 +13,7 @@ from scipy.cluster.hierarchy import leaves_list, to_tree
 
 from cleanclust.views.subjects.clustering import ClusteringView
 from tests.views.names import FORMULA, MATHS, SCRIPT
-from tests.views.pages import cells, probed, shown
+from tests.views.pages import cells, copied, probed, shown
 
 
 def selected(page):
@@ -109,9 +109,7 @@ def test_a_module_zooms_to_its_sets_and_a_set_marks_its_genes(opened, scores):
     assert sorted(page.locator("#genes .member").all_inner_texts()) == sorted(term["genes"])
     assert len(listed) == module["size"]
 
-    page.click("#copy")
-    expect(page.locator("#copy")).to_have_text("Copied")
-    assert sorted(page.evaluate("navigator.clipboard.readText()").split("\n")) == sorted(module["genes"])
+    assert sorted(copied(page, page.locator("#copy").click).split("\n")) == sorted(module["genes"])
 
 
 def test_saved_genes_are_the_branch_with_its_scores(opened, scores):

@@ -11,6 +11,7 @@ from cleanclust.store_files import beside
 from cleanclust.web.catalog import PAGE
 from tests import small_lab
 from tests.views.names import FORMULA, SCRIPT
+from tests.views.pages import copied
 from tests.web.acts import downloaded, error_at, follow, pick, post, press, shown_result
 
 
@@ -70,10 +71,9 @@ def test_a_listing_is_copied_and_saved_whole_and_jobs_name_their_datasets(site, 
         site.lab.survival("small", by="arm")
     page = signed_in("reader", "/jobs")
     expect(page.locator("tbody tr").first).to_contain_text("small@1")
-    page.get_by_role("button", name="Copy").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    text = copied(page, page.get_by_role("button", name="Copy").click)
     saved = downloaded(page, page.get_by_role("link", name="Save"))
-    assert page.evaluate("navigator.clipboard.readText()") == saved.decode()
+    assert text == saved.decode()
     assert pd.read_csv(io.BytesIO(saved), sep="\t")["id"].tolist() == site.lab.jobs()["id"][::-1].tolist()
     for address, first in ("/results?q=figure", site.lab.result("figure 2").id), ("/datasets?q=sma", "small"):
         page.goto(address)
@@ -169,10 +169,8 @@ def test_an_analyst_runs_labels_and_repeats_an_analysis(site, signed_in):
     table = downloaded(page, page.locator("a[href$='tables/table.tsv']"))
     assert len(table.splitlines()) == 1 + small_lab.GENES
     assert downloaded(page, page.get_by_role("link", name="PDF").first).startswith(b"%PDF")
-    page.get_by_label("Copy the Python call").click()
-    expect(page.get_by_label("Copy the Python call")).to_have_text("Copied")
     names = {"lab": site.lab}
-    exec(page.evaluate("navigator.clipboard.readText()").split("\n", 3)[3], names)
+    exec(copied(page, page.get_by_label("Copy the Python call").click).split("\n", 3)[3], names)
     assert names["result"].id == id
     follow(page, "small@1")
     expect(page.get_by_role("heading", level=1)).to_have_text("small")
@@ -259,3 +257,30 @@ def test_an_admin_manages_tokens_and_takes_a_backup(site, signed_in, tmp_path):
     (copy := tmp_path / "copy.duckdb").write_bytes(downloaded(page, page.get_by_text("Download a backup")))
     with cleanclust.connect(copy) as lab:
         assert lab.result("figure 2").id == site.lab.result("figure 2").id
+
+
+def test_controls_work_while_the_rest_of_a_page_is_on_its_way(site, signed_in):
+    site.lab.create_token("early", role="reader")
+    page, held = signed_in("admin"), []
+    page.route("**/shared/*.js", lambda route: held.append(route))
+
+    page.goto("/admin", wait_until="commit")
+    with page.expect_event("dialog", lambda dialog: "Revoke the token of early?" in dialog.message):
+        page.locator("tr", has_text="early").get_by_role("button", name="Revoke").click()
+    expect(page.locator("tr", has_text="early")).to_contain_text("revoked")
+
+    page.goto("/results", wait_until="commit")
+    with page.expect_navigation(url="**kind=survival*", wait_until="commit"):
+        page.get_by_label("Analysis").select_option("survival")
+
+    page.goto("/new/differential?of=small@1", wait_until="commit")
+    page.select_option("select[name=by]", "arm")
+    expect(page.locator("#reference-choices option")).to_have_count(2)
+
+    def press_before_the_scripts_come():
+        page.get_by_role("button", name="Copy").click()
+        page.unroute("**/shared/*.js")
+
+    page.goto("/datasets", wait_until="commit")
+    page.get_by_role("link", name="Save").wait_for()
+    assert "\nsmall\t" in copied(page, press_before_the_scripts_come)

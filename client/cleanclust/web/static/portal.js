@@ -1,14 +1,9 @@
-// The little that the portal's pages do in the browser. Tables are the reports' own.
+// Fills in what a portal's page shows late: tables, which are the reports' own, slow parts and progress.
 
 import { element } from "/shared/dom.js";
-import { copy } from "/shared/saving.js";
 import { Table } from "/shared/table.js";
 
 const FOLLOW_MS = 600;
-
-function each(selector, event, action) {
-  for (const node of document.querySelectorAll(selector)) node.addEventListener(event, (e) => action(node, e));
-}
 
 const pageOf = async (reply) => new DOMParser().parseFromString(await reply.text(), "text/html");
 
@@ -44,23 +39,3 @@ for (const holder of document.querySelectorAll("[data-follow]")) follow(holder);
 for (const image of document.querySelectorAll("img[data-explain]")) {
   image.decode().catch(() => takeIn(image.parentElement, image.src));
 }
-
-const refresh = document.getElementById("refresh");
-if (refresh) refresh.hidden = true;
-each("[data-refresh]", "change", (field) => field.form.requestSubmit(refresh));
-each("[data-submit]", "change", (field) => field.form.requestSubmit());
-each("[data-confirm]", "click", (button, event) => confirm(button.dataset.confirm) || event.preventDefault());
-each("form:has([data-sending])", "submit", (form) => {
-  form.querySelector("[data-sending]").hidden = false;
-});
-each("[data-narrow]", "input", (box) => {
-  for (const choice of box.nextElementSibling.children) {
-    choice.hidden = !choice.textContent.toLowerCase().includes(box.value.toLowerCase());
-  }
-});
-each("[data-copy]", "click", (button) => copy(document.getElementById(button.dataset.copy).textContent, button));
-each("[data-copy-from]", "click", async (button) => {
-  const reply = await fetch(button.dataset.copyFrom, { redirect: "manual" }).catch(() => null);
-  if (reply?.ok) copy(await reply.text(), button);
-  else location.reload(); // The page then says what is wrong.
-});
