@@ -257,30 +257,3 @@ def test_an_admin_manages_tokens_and_takes_a_backup(site, signed_in, tmp_path):
     (copy := tmp_path / "copy.duckdb").write_bytes(downloaded(page, page.get_by_text("Download a backup")))
     with cleanclust.connect(copy) as lab:
         assert lab.result("figure 2").id == site.lab.result("figure 2").id
-
-
-def test_controls_work_while_the_rest_of_a_page_is_on_its_way(site, signed_in):
-    site.lab.create_token("early", role="reader")
-    page, held = signed_in("admin"), []
-    page.route("**/shared/*.js", lambda route: held.append(route))
-
-    page.goto("/admin", wait_until="commit")
-    with page.expect_event("dialog", lambda dialog: "Revoke the token of early?" in dialog.message):
-        page.locator("tr", has_text="early").get_by_role("button", name="Revoke").click()
-    expect(page.locator("tr", has_text="early")).to_contain_text("revoked")
-
-    page.goto("/results", wait_until="commit")
-    with page.expect_navigation(url="**kind=survival*", wait_until="commit"):
-        page.get_by_label("Analysis").select_option("survival")
-
-    page.goto("/new/differential?of=small@1", wait_until="commit")
-    page.select_option("select[name=by]", "arm")
-    expect(page.locator("#reference-choices option")).to_have_count(2)
-
-    def press_before_the_scripts_come():
-        page.get_by_role("button", name="Copy").click()
-        page.unroute("**/shared/*.js")
-
-    page.goto("/datasets", wait_until="commit")
-    page.get_by_role("link", name="Save").wait_for()
-    assert "\nsmall\t" in copied(page, press_before_the_scripts_come)

@@ -1,5 +1,5 @@
-// What the portal's buttons and fields do. This runs before the page is drawn, so it is no module:
-// a module comes later, and a press until then would do nothing, or go through unconfirmed.
+// What the portal's forms do. This runs before the page is drawn, so it is no module: a module comes
+// later, and until then a choice would do nothing, and a press would go through unconfirmed.
 
 const parsed = new Promise((done) => document.addEventListener("readystatechange", done, { once: true }));
 const refresh = parsed.then(() => document.getElementById("refresh"));
@@ -11,14 +11,14 @@ function on(event, selector, action) {
   });
 }
 
-async function copy(text, button) {
-  (await import("/shared/saving.js")).copy(text, button);
-}
-
 refresh.then((button) => button?.toggleAttribute("hidden", true));
 // These two wait for the whole form, so that none of its fields is left out.
-on("change", "[data-refresh]", async (field) => field.form.requestSubmit(await refresh));
 on("change", "[data-submit]", (field) => parsed.then(() => field.form.requestSubmit()));
+on("change", "[data-refresh]", async (field) => {
+  const button = await refresh;
+  button.formAction = `${field.form.action}#${encodeURIComponent(field.name)}`; // The keyboard keeps its place.
+  field.form.requestSubmit(button);
+});
 on("click", "[data-confirm]", (button, event) => confirm(button.dataset.confirm) || event.preventDefault());
 on("submit", "form:has([data-sending])", (form) => {
   form.querySelector("[data-sending]").hidden = false;
@@ -28,9 +28,10 @@ on("input", "[data-narrow]", (box) => {
     choice.hidden = !choice.textContent.toLowerCase().includes(box.value.toLowerCase());
   }
 });
-on("click", "[data-copy]", (button) => copy(document.getElementById(button.dataset.copy).textContent, button));
-on("click", "[data-copy-from]", async (button) => {
-  const reply = await fetch(button.dataset.copyFrom, { redirect: "manual" }).catch(() => null);
-  if (reply?.ok) copy(await reply.text(), button);
-  else location.reload(); // The page then says what is wrong.
+
+// Back can bring a page as it was left, with a list that names something other than what it shows.
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  for (const list of document.querySelectorAll("[data-submit]")) list.form.reset();
+  for (const notice of document.querySelectorAll("[data-sending]")) notice.hidden = true;
 });

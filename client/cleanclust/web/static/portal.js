@@ -1,6 +1,7 @@
-// Fills in what a portal's page shows late: tables, which are the reports' own, slow parts and progress.
+// What a portal's page gains late: slow parts, progress, and the reports' own tables and Copy.
 
 import { element } from "/shared/dom.js";
+import { copy } from "/shared/saving.js";
 import { Table } from "/shared/table.js";
 
 const FOLLOW_MS = 600;
@@ -33,7 +34,18 @@ async function follow(holder) {
   setTimeout(follow, Math.min(FOLLOW_MS, performance.now() / 50), holder);
 }
 
+async function copyFor(button) {
+  if (button.dataset.copy) return copy(document.getElementById(button.dataset.copy).textContent, button);
+  const reply = await fetch(button.dataset.copyFrom, { redirect: "manual" }).catch(() => null);
+  if (reply?.ok) copy(await reply.text(), button);
+  else location.reload(); // The page then says what is wrong.
+}
+
 showTables(document);
+for (const button of document.querySelectorAll("[data-copy], [data-copy-from]")) {
+  button.onclick = () => copyFor(button);
+  button.disabled = false;
+}
 for (const holder of document.querySelectorAll("[data-part]")) takeIn(holder, holder.dataset.part);
 for (const holder of document.querySelectorAll("[data-follow]")) follow(holder);
 for (const image of document.querySelectorAll("img[data-explain]")) {
